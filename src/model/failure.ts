@@ -1,0 +1,19 @@
+/** Why an attempt failed, or why a delivery ended without one. A closed list, so it can label metrics. */
+export const FAILURE_CAUSES = [
+  "status",
+  "redirect",
+  "timeout",
+  "dns",
+  "connection",
+  "tls",
+  "guard",
+  "handler",
+  "expired",
+  "disabled",
+  "deleted",
+  "expunged",
+  "discarded",
+  "superseded",
+] as const;
+
+export type FailureCause = (typeof FAILURE_CAUSES)[number];
