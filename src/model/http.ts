@@ -1,0 +1,19 @@
+/** Header names are lower case, as `node:http` gives them. */
+export type RequestHeaders = Readonly<Record<string, string | string[] | undefined>>;
+
+/** A request as it arrived, free of any framework. */
+export interface ReceivedRequest {
+  method: string;
+  /** The path and query exactly as sent, or an absolute URL where the framework gives one. */
+  url: string;
+  headers: RequestHeaders;
+  body: Buffer;
+}
+
+export interface Reply {
+  status: number;
+  headers: Record<string, string>;
+  body: string;
+}
+
+export type Receive = (request: ReceivedRequest) => Promise<Reply>;
