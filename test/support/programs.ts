@@ -28,7 +28,7 @@ const packagesOf = {
   pg_restore: postgresql,
   pgbench: postgresql,
   psql: postgresql,
-  pgbouncer: { debian: "pgbouncer", conda: "pgbouncer" },
+  pgbouncer: { debian: "pgbouncer" },
   nginx: { debian: "nginx", conda: "nginx" },
   promtool: { debian: "prometheus", conda: "prometheus" },
   chromium: { debian: "chromium" },
@@ -38,6 +38,7 @@ const packagesOf = {
 } satisfies Record<string, Packages>;
 
 export type ProgramName = keyof typeof packagesOf;
+export const programNames = Object.keys(packagesOf) as ProgramName[];
 
 const uid = process.getuid?.();
 // Not under the home folder: root's servers run as nobody, who could not read them there.

@@ -1,0 +1,12 @@
+import { Readable } from "node:stream";
+import { type AccessLogEntry, type ReadOptions, readAccessLog } from "../../../src/cli/access-log/index.ts";
+
+export async function entriesOf(log: string | Buffer, options?: ReadOptions, chunkSize = 65_536) {
+  const bytes = Buffer.from(log);
+  const chunks = Array.from({ length: Math.ceil(bytes.length / chunkSize) }, (_, index) =>
+    bytes.subarray(index * chunkSize, (index + 1) * chunkSize),
+  );
+  const entries: AccessLogEntry[] = [];
+  for await (const batch of readAccessLog(Readable.from(chunks), options)) entries.push(...batch);
+  return entries;
+}
