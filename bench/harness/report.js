@@ -1,0 +1,64 @@
+/** Above this, the generator's core may be what limits a figure. */
+const GENERATOR_LIMIT_PERCENT = 90;
+
+/** A figure that is not listed here is shown under its own name. */
+const COLUMNS = {
+  eventsPerSecond: { title: "events/s", digits: 0, range: true },
+  toBestPeer: { title: "x best peer", digits: 2, range: true },
+  toRelay: { title: "x relay", digits: 2, range: true },
+  p50Ms: { title: "p50 ms", digits: 2 },
+  p99Ms: { title: "p99 ms", digits: 1 },
+  serverMegabytes: { title: "peak MB", digits: 0 },
+  databaseMegabytes: { title: "db MB", digits: 0 },
+  systemCorePercent: { title: "core %", digits: 0 },
+  generatorCorePercent: { title: "generator %", digits: 0 },
+  duplicates: { title: "duplicates", digits: 0, onlyIfAny: true },
+  refused: { title: "503s", digits: 0, onlyIfAny: true },
+};
+
+const columnOf = (figure) => COLUMNS[figure] ?? { title: figure, digits: 1, range: true };
+
+const format = (value, { digits }) =>
+  value.toLocaleString("en-US", { minimumFractionDigits: digits, maximumFractionDigits: digits });
+
+function cell(spread, column) {
+  if (!spread) return "";
+  const hasRange = (column.range || column.onlyIfAny) && spread.min !== spread.max;
+  return (
+    format(spread.median, column) + (hasRange ? ` (${format(spread.min, column)}-${format(spread.max, column)})` : "")
+  );
+}
+
+export function describeRun(run) {
+  if (run.error) return `FAILED: ${run.error}`;
+  const shown = Object.entries(run).filter(([, value]) => value !== 0);
+  return shown.map(([figure, value]) => `${columnOf(figure).title} ${format(value, columnOf(figure))}`).join(", ");
+}
+
+/** A Markdown table of medians, with the range over the rounds in brackets. */
+export function describeCase(name, scenario, summary) {
+  const entries = Object.entries(summary);
+  const measured = entries.filter(([, figures]) => !figures.error);
+  const known = new Set([...Object.keys(COLUMNS), ...measured.flatMap(([, figures]) => Object.keys(figures))]);
+  const shown = [...known].filter((figure) =>
+    measured.some(([, figures]) => (columnOf(figure).onlyIfAny ? figures[figure]?.max : figures[figure])),
+  );
+  const rows = [
+    ["system", ...shown.map((figure) => columnOf(figure).title)],
+    ...measured.map(([system, figures]) => [system, ...shown.map((figure) => cell(figures[figure], columnOf(figure)))]),
+  ];
+  const widths = rows[0].map((_, index) => Math.max(...rows.map((row) => row[index].length)));
+  rows.splice(
+    1,
+    0,
+    widths.map((width) => "-".repeat(width)),
+  );
+  const table = rows.map((row) => `| ${row.map((text, index) => text.padEnd(widths[index])).join(" | ")} |`);
+
+  const notes = entries.flatMap(([system, figures]) => {
+    if (figures.error) return [`${system} FAILED: ${figures.error.split("\n")[0]}`];
+    const isLimited = !scenario.bothCores && figures.generatorCorePercent?.median > GENERATOR_LIMIT_PERCENT;
+    return isLimited ? [`${system}: the generator's core was nearly full, so the true rate may be higher.`] : [];
+  });
+  return ["", `## ${name}: ${scenario.about}`, "", ...(measured.length > 0 ? table : []), "", ...notes].join("\n");
+}

@@ -1,0 +1,79 @@
+#!/usr/bin/env node
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+
+const USAGE = `node bench/run.js [case...] [options]      (no case: main; "all": every case)
+
+  --systems a,b      only these; "hookwright" and "peers" name several
+  --rounds N         runs of each system in each case (3)
+  --seconds N        length of the measured load (4)
+  --json FILE        also write every run and the summary there
+  --node-flag=FLAG   pass a flag to the Node under test, such as --cpu-prof; may be repeated
+  --dist FOLDER      the build of Hookwright to measure (dist)
+  --scratch FOLDER   where the databases go; it must be on a disk (the temporary folder)
+  --list             show the cases and the systems
+`;
+
+function readOptions() {
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: {
+      systems: { type: "string" },
+      rounds: { type: "string", default: "3" },
+      seconds: { type: "string", default: "4" },
+      json: { type: "string" },
+      "node-flag": { type: "string", multiple: true, default: [] },
+      dist: { type: "string", default: join(import.meta.dirname, "../dist") },
+      scratch: { type: "string", default: tmpdir() },
+      list: { type: "boolean" },
+      help: { type: "boolean", short: "h" },
+    },
+  });
+  const [rounds, seconds] = [Number(values.rounds), Number(values.seconds)];
+  if (!Number.isInteger(rounds) || rounds < 1) throw new Error("--rounds must be a whole number, 1 or more.");
+  if (!Number.isFinite(seconds) || seconds <= 0) throw new Error("--seconds must be a number above 0.");
+  return {
+    ...values,
+    rounds,
+    seconds,
+    nodeFlags: values["node-flag"],
+    dist: resolve(values.dist),
+    cases: positionals.length > 0 ? positionals : ["main"],
+  };
+}
+
+function installPackages() {
+  const manifest = (...folder) => {
+    const path = join(import.meta.dirname, ...folder, "package.json");
+    return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : {};
+  };
+  const { dependencies } = manifest();
+  if (Object.entries(dependencies).some(([name, version]) => manifest("node_modules", name).version !== version)) {
+    console.error("Installing the benchmark's packages.");
+    execFileSync("npm", ["ci", "--ignore-scripts", "--loglevel=error"], {
+      cwd: import.meta.dirname,
+      stdio: ["ignore", 2, 2],
+    });
+  }
+  return dependencies;
+}
+
+async function main() {
+  const options = readOptions();
+  if (options.help) return console.log(USAGE);
+  const packages = installPackages();
+  // Loaded only now: it needs those packages.
+  const { benchmark, list } = await import("./harness/benchmark.js");
+  if (options.list) return console.log(list());
+  const result = await benchmark(options, packages);
+  if (options.json) writeFileSync(options.json, `${JSON.stringify(result, null, 2)}\n`);
+  if (result.failed) process.exitCode = 1;
+}
+
+await main().catch((error) => {
+  console.error(error.message);
+  process.exitCode = 2;
+});
