@@ -29,7 +29,7 @@ beforeAll(async () => {
     access_log combined.log; access_log combined.gz combined gzip buffer=1k;
     upstream gone { server 127.0.0.1:${closedPort}; server 127.0.0.1:${closedPort}; }
     server {
-      listen 127.0.0.1:${port}; client_max_body_size 1k; lingering_close off;
+      listen 127.0.0.1:${port}; client_max_body_size 1k; lingering_timeout 10ms;
       location / { return 204; }
       location /gone { proxy_pass http://gone; }
     }`);
