@@ -42,7 +42,7 @@ export function compileLogFormat(text: string, wanted: readonly string[]): LogFo
     source += `(${captures ? "" : "?:"}${value})${quote(literals[index + 1] ?? "")}`;
   });
   // Many set-ups, the official Docker image among them, add fields to the end of `combined`.
-  const pattern = new RegExp(`^${source}${isCombined ? "(?: |$)" : "$"}`, "s");
+  const pattern = new RegExp(`^${source}${isCombined ? "(?: [^\r]*)?" : ""}$`, "s");
   return { pattern, groups, escaped: escaping !== "none" };
 }
 
@@ -82,7 +82,7 @@ function valuePattern(name: string, literalsAfter: string[], escaping: string): 
     return `(?:(?!${end}).)*(?=${end})`;
   }
   if (next.startsWith('"') && escaping !== "none") return String.raw`[^"\\]*(?:\\.[^"\\]*)*`;
-  if (literalsAfter.length === 1) return ".*";
+  if (literalsAfter.length === 1) return "[^\r]*";
   if (next.startsWith(" ") && name === "request") return String.raw`[^ ]+ [^ ]+ HTTP/[\d.]+|[^ ]*`;
   // One value for each upstream server that was tried.
   if (next.startsWith(" ") && /^upstream_|_forwarded_for$/.test(name)) return "[^ ,]*(?:(?:, ?| : )[^ ,]*)*";

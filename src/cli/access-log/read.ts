@@ -45,6 +45,7 @@ export async function* readAccessLog(
       const entry = parse(unfinished, line);
       if (entry) entries.push(entry);
       else if (unfinished.includes("\0")) refuse("has zero bytes: the file is not UTF-8 text or gzip");
+      else if (unfinished.trim().includes("\r")) refuse("has a CR inside: lines must end in LF or CRLF");
       else if (unfinished.trim()) refuse("does not fit the log format");
       unfinished = "";
       skipping = false;

@@ -77,7 +77,8 @@ it("names a bad line by its number, and never quotes it", async () => {
   expect(bad).toEqual([3, 4, 5]);
 });
 
-it("names the cause for UTF-16 and for damaged gzip", async () => {
+it("names the cause for CR line ends, UTF-16 and damaged gzip", async () => {
+  await expect(entriesOf(`${lineOf()} "-"\r`.repeat(2))).rejects.toThrow("must end in LF or CRLF");
   await expect(entriesOf(Buffer.from(`\uFEFF${lineOf()}`, "utf16le"))).rejects.toThrow("not UTF-8");
   await expect(entriesOf(gzipSync(lineOf()).subarray(0, -12))).rejects.toThrow("damaged or cut short");
 });
