@@ -10,11 +10,12 @@ const IDLE_MS = 30_000;
 export const MAX_CONNECTION_AGE_MS = 300_000;
 /** Bounds what the parser swallows without reporting it: interim answers, chunk extensions, blank lines. */
 const MAX_WIRE_BYTES = 256 * 1024;
+const CONTINUE = /^HTTP\/1\.1 100$/;
 
 /** One socket for its whole life, with undici speaking HTTP/1.1 on it. */
 export class Connection {
   private readonly client: Dispatcher;
-  private readLimit = MAX_WIRE_BYTES;
+  private received = 0;
 
   constructor(
     readonly key: string,
@@ -22,9 +23,8 @@ export class Connection {
     readonly socket: Socket,
     readonly retireAt: number,
   ) {
-    socket.on("readable", () => {
-      if (socket.bytesRead > this.readLimit) socket.destroy(new EgressError("connection", "The answer is too large"));
-    });
+    const read = socket.read.bind(socket);
+    socket.read = (size) => this.inspect(read(size));
     this.client = new Client(origin, {
       // undici asks again when the socket has closed, and needs its answer on a later tick.
       connect: (_options, callback) =>
@@ -42,8 +42,20 @@ export class Connection {
   }
 
   send(request: Dispatcher.DispatchOptions, handler: Dispatcher.DispatchHandler): void {
-    this.readLimit = this.socket.bytesRead + MAX_WIRE_BYTES;
+    this.received = 0;
     this.client.dispatch(request, handler);
+  }
+
+  /** Sees what the socket has received before undici's parser does. */
+  private inspect(chunk: Buffer | null): Buffer | null {
+    if (chunk === null) return null;
+    // undici fails on a "100 Continue" that it did not ask for, which RFC 9110 allows, but skips a 102.
+    if (this.received === 0 && chunk[9] === 0x31 && CONTINUE.test(chunk.toString("latin1", 0, 12)))
+      chunk.write("2", 11);
+    this.received += chunk.length;
+    if (this.received <= MAX_WIRE_BYTES) return chunk;
+    this.socket.destroy(new EgressError("connection", "The answer is too large"));
+    return null;
   }
 }
 

@@ -13,8 +13,19 @@ const metaSchemas = new Ajv2020({ validateSchema: false });
 
 /** Throws for a bad schema. The check that it returns throws for a bad value, with the path of the field at fault. */
 export function compileSchema(schema: unknown, loc: string[]): (value: unknown, loc: string[]) => void {
+  const searches: SchemaObject[] = [];
+  const normal = normalize(schema, loc, (node, at) => {
+    checkSubschema(node, at);
+    if (node.contains !== undefined) searches.push(node);
+  });
+  // In `contains`, Ajv would copy its list of errors for every item that fails a `$ref`. So that is checked apart.
+  for (const node of searches) {
+    const name = `#/$defs/${normal.definitions.size}`;
+    normal.definitions.set(name, node.contains ?? true);
+    node.contains = { matches: name };
+  }
   let steps = 0;
-  const validate = compile(normalize(schema, loc, prepare), loc, () => {
+  const validate = compile(normal, loc, () => {
     if (++steps > MAX_REFERENCE_STEPS) throw new RangeError("Too many steps");
     return true;
   });
@@ -31,6 +42,8 @@ export function compileSchema(schema: unknown, loc: string[]): (value: unknown, 
 
 function compile({ root, definitions }: NormalSchema, loc: string[], step: () => boolean): ValidateFunction {
   const ajv = createValidator().addKeyword({ keyword: "step", validate: step, schema: false, errors: false });
+  const matches = (name: string, item: unknown): boolean => ajv.getSchema(name)?.(item) === true;
+  ajv.addKeyword({ keyword: "matches", validate: matches, errors: false });
   const counted = [...definitions.values()].map((definition) => ({ allOf: [{ step: true }, definition] }));
   try {
     return ajv.compile({ allOf: [root], $defs: { ...counted } });
@@ -41,7 +54,7 @@ function compile({ root, definitions }: NormalSchema, loc: string[], step: () =>
   }
 }
 
-function prepare(node: SchemaObject, loc: string[]): void {
+function checkSubschema(node: SchemaObject, loc: string[]): void {
   const assertions = metaSchemas.getSchema(ASSERTIONS_META_SCHEMA) as ValidateFunction;
   if (!assertions(node)) throw refusal(assertions, node, loc);
   for (const keyword of ["allOf", "anyOf", "oneOf"] as const) {
@@ -49,8 +62,6 @@ function prepare(node: SchemaObject, loc: string[]): void {
   }
   if (typeof node.pattern === "string") checkPattern(node.pattern, [...loc, "pattern"]);
   for (const pattern of Object.keys(node.patternProperties ?? {})) checkPattern(pattern, [...loc, "patternProperties"]);
-  // Under `not` Ajv keeps no errors; it would otherwise copy the list of them once per item that does not match.
-  if (node.contains !== undefined) node.contains = { not: { not: node.contains } };
 }
 
 function checkPattern(pattern: string, loc: string[]): void {
@@ -64,7 +75,10 @@ function checkPattern(pattern: string, loc: string[]): void {
 
 /** Of the alternatives that failed, the one that got furthest into the value is most likely the one that was meant. */
 function refusal(validate: ValidateFunction, value: unknown, loc: string[]): HookwrightError {
-  const faults = (validate.errors ?? []).slice(-1_000).map(faultOf);
+  const faults = (validate.errors ?? [])
+    .filter(({ keyword }) => keyword !== "matches")
+    .slice(-1_000)
+    .map(faultOf);
   validate.errors = null;
   const { keys, message } = faults.reduce((best, fault) => (fault.rank > best.rank ? fault : best));
   let parent = value;
