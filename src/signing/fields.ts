@@ -88,7 +88,7 @@ export class JsonValue implements Fields {
 }
 
 /** The fields of a payload that is parsed already. `exact` gives the digits of numbers that parsing has rounded. */
-export function parsedFields(payload: unknown, exact: Fields): Fields {
+export function parsedFields(payload: unknown, exact: () => Fields): Fields {
   const at = (path: Path): unknown =>
     path.reduce((value, name) => (isRecord(value) && Object.hasOwn(value, name) ? value[name] : undefined), payload);
   return {
@@ -96,7 +96,7 @@ export function parsedFields(payload: unknown, exact: Fields): Fields {
       const value = at(path);
       if (typeof value === "string") return value;
       if (typeof value === "boolean" || Number.isSafeInteger(value)) return String(value);
-      return typeof value === "number" ? exact.text(path) : undefined;
+      return typeof value === "number" ? exact().text(path) : undefined;
     },
     names(path: Path): string[] {
       const value = at(path);
@@ -107,5 +107,7 @@ export function parsedFields(payload: unknown, exact: Fields): Fields {
 
 /** The fields of a JSON or form body. JSON is scanned, not parsed. */
 export function bodyFields(json: JsonValue, contentType: string | undefined): Fields {
-  return isForm(contentType) && !json.isContainer ? parsedFields(parsePayload(json.bytes, contentType), json) : json;
+  return isForm(contentType) && !json.isContainer
+    ? parsedFields(parsePayload(json.bytes, contentType), () => json)
+    : json;
 }

@@ -16,7 +16,7 @@ const scratch = Buffer.allocUnsafeSlow(32 * 1024);
 
 /**
  * HMAC (RFC 2104) with the key's pads computed once. For small content, two one-shot hashes take
- * about half the time of `createHmac`, which sets up a context and pads the key on every call.
+ * a third less time than `createHmac`, which sets up a context and pads the key on every call.
  */
 export class HmacKey {
   readonly #key: Uint8Array;

@@ -39,15 +39,17 @@ function lookUp(headers: unknown, name: string): unknown {
 
 /** One request, as every scheme family reads it. */
 export class Incoming {
-  readonly body: Buffer;
+  /** The body as given. Large text is hashed and parsed faster than it is first turned into bytes. */
+  readonly raw: string | Buffer;
   readonly method: string;
   readonly #headers: HeadersLike;
   readonly #url: string | URL | undefined;
+  #body: Buffer | undefined;
   #json: JsonValue | undefined;
   #fields: Fields | undefined;
 
   constructor(body: RawBody, headers: HeadersLike, context?: RequestContext) {
-    this.body = bytesOf(body);
+    this.raw = typeof body === "string" ? body : bytesOf(body);
     this.method = context?.method?.toUpperCase() ?? "POST";
     this.#headers = headers;
     this.#url = context?.url;
@@ -75,6 +77,11 @@ export class Incoming {
       "missing_url",
       "This provider signs the URL: pass the full public URL that it called, as { url }",
     );
+  }
+
+  get body(): Buffer {
+    this.#body ??= bytesOf(this.raw);
+    return this.#body;
   }
 
   get query(): string {

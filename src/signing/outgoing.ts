@@ -60,6 +60,8 @@ export function secretProblem(secret: string): string | undefined {
   }
   const length = decodePrefixed(text, SECRET_PREFIX)?.length;
   if (length === undefined) return "a secret must be base64, with or without whsec_ in front";
+  // The Standard Webhooks libraries refuse a secret without it, so receivers could not verify.
+  if (text.replace(SECRET_PREFIX, "").length % 4 !== 0) return "a secret's base64 must keep its = padding";
   if (length >= MIN_SECRET_BYTES && length <= MAX_SECRET_BYTES) return undefined;
   return `a secret must be the base64 of ${MIN_SECRET_BYTES} to ${MAX_SECRET_BYTES} bytes, and this one has ${length}`;
 }

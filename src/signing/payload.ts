@@ -47,12 +47,13 @@ export function isForm(contentType: string | undefined): boolean {
 }
 
 /** A JSON object or array is read as one whatever the content type says, since no provider signs that header. */
-export function parsePayload(body: Buffer, contentType: string | undefined, text: string = body.toString()): unknown {
+export function parsePayload(body: string | Buffer, contentType: string | undefined): unknown {
+  const text = body.toString();
   if (text === "") return undefined;
   const json = /^\s*[[{]/.test(text) || /json/i.test(contentType ?? "") ? parseJson(text) : undefined;
   if (json !== undefined) return json;
   if (isForm(contentType)) return parseForm(text);
-  return Buffer.from(text).equals(body) ? text : body;
+  return typeof body === "string" || Buffer.from(text).equals(body) ? text : body;
 }
 
 export function eventOf(id: string | undefined, type: string, payload: unknown): WebhookEvent {

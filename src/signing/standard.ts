@@ -20,11 +20,11 @@ export function decodePrefixed(text: string, prefix: string): Buffer | undefined
   return decodeBase64(trimmed.startsWith(prefix) ? trimmed.slice(prefix.length) : trimmed);
 }
 
-export function v1Signature(key: HmacKey, id: string, timestamp: string, body: Uint8Array): string {
+export function v1Signature(key: HmacKey, id: string, timestamp: string, body: string | Uint8Array): string {
   return key.sign([`${id}.${timestamp}.`, body], "base64");
 }
 
-export function v2aDigest(endpointId: string, id: string, timestamp: string, body: Uint8Array): Buffer {
+export function v2aDigest(endpointId: string, id: string, timestamp: string, body: string | Uint8Array): Buffer {
   return createHash("sha256").update(`${endpointId}.${id}.${timestamp}.`).update(body).digest();
 }
 

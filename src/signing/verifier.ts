@@ -42,11 +42,14 @@ export function verifier(options: VerifierOptions): Verifier {
     return eventOf(fields && source.idOf(fields, request), type, payload) as WebhookEvent<Payload>;
   }
 
-  function whole<Payload>(request: Incoming, body: RawBody, batch: Fields[] | undefined): WebhookEvent<Payload> {
-    const text = typeof body === "string" ? body : undefined;
-    const payload = parsePayload(request.body, request.header("content-type"), text);
+  function whole<Payload>(request: Incoming, batch: Fields[] | undefined): WebhookEvent<Payload> {
+    const payload = parsePayload(request.raw, request.header("content-type"));
     if (batch) return toEvent(request, batch.length === 1 ? batch[0] : undefined, payload);
-    return toEvent(request, parsedFields(payload, request.json), payload);
+    return toEvent(
+      request,
+      parsedFields(payload, () => request.json),
+      payload,
+    );
   }
 
   return {
@@ -54,13 +57,13 @@ export function verifier(options: VerifierOptions): Verifier {
 
     unwrap<Payload>(body: RawBody, headers: HeadersLike, context?: RequestContext): WebhookEvent<Payload> {
       const request = verified(body, headers, context);
-      return whole(request, body, source.batchOf(request));
+      return whole(request, source.batchOf(request));
     },
 
     unwrapAll<Payload>(body: RawBody, headers: HeadersLike, context?: RequestContext): WebhookEvent<Payload>[] {
       const request = verified(body, headers, context);
       const batch = source.batchOf(request);
-      if (!batch) return [whole(request, body, undefined)];
+      if (!batch) return [whole(request, undefined)];
       return batch.map((element) => toEvent(request, element, parsePayload(element.bytes, JSON_TYPE)));
     },
 

@@ -14,7 +14,7 @@ const DECODED_ESCAPES = /%(3A|2F|3F|40|21|24|27|28|29|2A|2C|3B)/gi;
 type Piece = (request: Incoming, timestamp: string) => string | Uint8Array;
 
 const PLACEHOLDERS: Record<string, Piece> = {
-  body: (request) => request.body,
+  body: (request) => request.raw,
   ts: (_, timestamp) => timestamp,
   method: (request) => request.method,
   url: (request) => request.url,

@@ -80,11 +80,11 @@ function authenticator(scheme: StandardScheme, { secrets, endpointId }: Keys): A
     const verified = { sentAt: parseTimestamp(timestamp, "s", names.timestamp) };
 
     for (const key of symmetric) {
-      const expected = `v1,${v1Signature(key, id, timestamp, request.body)}`;
+      const expected = `v1,${v1Signature(key, id, timestamp, request.raw)}`;
       if (entries.some((entry) => sameSignature(entry, expected))) return verified;
     }
     if (publicKeys.length > 0) {
-      const digest = v2aDigest(endpoint, id, timestamp, request.body);
+      const digest = v2aDigest(endpoint, id, timestamp, request.raw);
       for (const entry of entries) {
         const signature = entry.startsWith("v2a,") ? decodeBase64(entry.slice(4)) : undefined;
         if (signature && publicKeys.some((key) => verify(null, digest, key, signature))) return verified;
