@@ -49,6 +49,7 @@ const POSTGRES_SETTINGS = {
   full_page_writes: "on",
   shared_buffers: "512MB",
   max_wal_size: "4GB",
+  default_toast_compression: "lz4",
 };
 
 function postgresProgram(name) {

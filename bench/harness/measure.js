@@ -54,12 +54,14 @@ export async function setUp(context, env = {}) {
 async function throughput({ ledger, generator }, cores, seconds) {
   const before = ledger.delivered;
   const [generatorCore, systemCore] = [watchCore(cores.generator), watchCore(cores.system)];
-  const startedAt = performance.now();
+  const [startedAt, usage] = [performance.now(), process.cpuUsage()];
   await generator.saturate(seconds);
   await ledger.settled();
+  const { user, system } = process.cpuUsage(usage);
   return {
     eventsPerSecond: ((ledger.delivered - before) * 1000) / (ledger.lastDeliveryAt - startedAt),
     systemCorePercent: systemCore(),
+    generatorPercent: (user + system) / 10 / (performance.now() - startedAt),
     generatorCorePercent: generatorCore(),
   };
 }

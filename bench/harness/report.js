@@ -1,5 +1,7 @@
 /** Above this, the generator's core may be what limits a figure. */
 const GENERATOR_LIMIT_PERCENT = 90;
+/** Use of that core which the generator does not explain. */
+const STRANGER_PERCENT = 20;
 
 /** A figure that is not listed here is shown under its own name. */
 const COLUMNS = {
@@ -11,7 +13,8 @@ const COLUMNS = {
   serverMegabytes: { title: "peak MB", digits: 0 },
   databaseMegabytes: { title: "db MB", digits: 0 },
   systemCorePercent: { title: "core %", digits: 0 },
-  generatorCorePercent: { title: "generator %", digits: 0 },
+  generatorPercent: { title: "generator %", digits: 0 },
+  generatorCorePercent: { title: "its core %", digits: 0 },
   duplicates: { title: "duplicates", digits: 0, onlyIfAny: true },
   refused: { title: "503s", digits: 0, onlyIfAny: true },
 };
@@ -57,8 +60,10 @@ export function describeCase(name, scenario, summary) {
 
   const notes = entries.flatMap(([system, figures]) => {
     if (figures.error) return [`${system} FAILED: ${figures.error.split("\n")[0]}`];
-    const isLimited = !scenario.bothCores && figures.generatorCorePercent?.median > GENERATOR_LIMIT_PERCENT;
-    return isLimited ? [`${system}: the generator's core was nearly full, so the true rate may be higher.`] : [];
+    const { generatorPercent: own, generatorCorePercent: core } = figures;
+    if (scenario.bothCores || !core) return [];
+    if (core.max - own.max > STRANGER_PERCENT) return [`${system}: something else was running on this machine.`];
+    return core.median > GENERATOR_LIMIT_PERCENT ? [`${system}: the generator may have been the limit.`] : [];
   });
   return ["", `## ${name}: ${scenario.about}`, "", ...(measured.length > 0 ? table : []), "", ...notes].join("\n");
 }

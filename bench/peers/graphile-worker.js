@@ -4,11 +4,12 @@ import { serve } from "./front.js";
 import { deliver } from "./sender.js";
 import { ATTEMPTS, databaseUrl, isOrdered, tuning } from "./settings.js";
 
-const { concurrency, localQueueSize, insertPauseMs, fetchPauseMs, settlePauseMs } = tuning(
-  { concurrency: 50, localQueueSize: 2000, insertPauseMs: 1, fetchPauseMs: 100, settlePauseMs: 100 },
+const { concurrency, localQueueSize, pollMs, insertPauseMs, fetchPauseMs, settlePauseMs } = tuning(
+  { concurrency: 50, localQueueSize: 2000, pollMs: 2000, insertPauseMs: 1, fetchPauseMs: 100, settlePauseMs: 100 },
   {
     latency: { insertPauseMs: 0, fetchPauseMs: 0 },
-    ordered: { fetchPauseMs: 0, settlePauseMs: 0 },
+    // The end of a job does not wake the next of its queue; only a poll does.
+    ordered: { concurrency: 100, localQueueSize: 100, pollMs: 5, fetchPauseMs: 0, settlePauseMs: 0 },
     slow: { concurrency: 2000 },
     "payload-20kb": { localQueueSize: 500, fetchPauseMs: 20 },
     "payload-1mb": { localQueueSize: 16, fetchPauseMs: 0 },
@@ -23,6 +24,7 @@ const shared = {
     worker: {
       connectionString: databaseUrl,
       concurrentJobs: concurrency,
+      pollInterval: pollMs,
       localQueue: { size: localQueueSize, refetchDelay },
       completeJobBatchDelay: settlePauseMs,
       failJobBatchDelay: settlePauseMs,
