@@ -22,6 +22,7 @@ export interface GuardOptions {
 /** How long saving a URL waits for DNS. */
 export const VET_LOOKUP_MS = 2_000;
 
+const CURE: Record<Trust, string> = { operator: " outside HOOKWRIGHT_ALLOW_NETWORKS", customer: "" };
 const LOOPBACK_NAME = /(?:^|\.)localhost\.?$|^(?:localhost\.localdomain|localhost[46]|ip6-localhost|ip6-loopback)\.?$/;
 const METADATA_NAME = /^metadata\.(?:google\.internal|goog)\.?$/;
 
@@ -58,7 +59,7 @@ export class Guard {
     const { hostname } = destination;
     const networks = this.allowed[trust];
     const fixed = fixedAddresses(hostname);
-    const publicRefusal = this.publicRefusal(destination);
+    const publicRefusal = this.publicRefusal(destination, trust);
     if (fixed === undefined && publicRefusal !== undefined && networks.length === 0) {
       throw new EgressError("guard", publicRefusal);
     }
@@ -70,8 +71,7 @@ export class Guard {
     if (kind === undefined && publicRefusal === undefined) return addresses;
     if (kind === undefined) throw new EgressError("guard", `${publicRefusal}`);
     const what = fixed === undefined ? `${hostname} resolves to a non-public` : `The host is a ${kind}`;
-    const cure = trust === "operator" ? " unless HOOKWRIGHT_ALLOW_NETWORKS lists it" : "";
-    throw new EgressError("guard", `${what} address, which is not allowed${cure}`);
+    throw new EgressError("guard", `${what} address, which is not allowed${CURE[trust]}`);
   }
 
   /** Ends the DNS queries under way, which would keep the process alive. */
@@ -79,16 +79,18 @@ export class Guard {
     this.system.cancel();
   }
 
-  private publicRefusal({ secure, port }: Destination): string | undefined {
-    if (!secure && !this.allowPublicHttp) return "Plain HTTP is not allowed for this host: use https://";
-    if (belongsToAnotherProtocol(port)) return `Port ${port} belongs to another protocol and is not allowed`;
+  private publicRefusal({ secure, port }: Destination, trust: Trust): string | undefined {
+    if (!secure && !this.allowPublicHttp) return `Use https://: plain HTTP is not allowed${CURE[trust]}`;
+    if (belongsToAnotherProtocol(port))
+      return `Port ${port} belongs to another protocol and is not allowed${CURE[trust]}`;
     return undefined;
   }
 
   /** A name without an answer is judged as a public one: its DNS record may be on its way. */
   private refusalNow(destination: Destination, trust: Trust): Promise<string | undefined> {
     return new Promise((resolve) => {
-      const unresolved = this.publicRefusal(destination);
+      const refusal = this.publicRefusal(destination, trust);
+      const unresolved = refusal && `${refusal} (the host name did not resolve)`;
       const timer = this.clock.after(VET_LOOKUP_MS, () => resolve(unresolved));
       this.addresses(destination, trust)
         .then(

@@ -30,7 +30,7 @@ test.each([
     .map((host) => [`https://${host}/`, "loopback"]),
   ["https://inner.test", "non-public"],
   ["https://mixed.test", "non-public"],
-  ["http://a.test", "Plain HTTP"],
+  ["http://a.test", "plain HTTP"],
   ["https://a.test:25", "Port 25"],
   ["https://gone.test:6379", "Port 6379"],
   ["ftp://me:hunter2@a.test", "https://"],

@@ -2,7 +2,7 @@ import { type Document, isScalar, LineCounter, parseDocument, visit } from "yaml
 import { invalid } from "../../model/errors.ts";
 
 export const MAX_DOCUMENT_LENGTH = 16 * 1024 * 1024;
-/** Reading YAML is about a hundred times slower than reading JSON, and nothing else runs meanwhile. */
+/** Reading YAML is far slower than reading JSON, and nothing else runs meanwhile. */
 export const MAX_YAML_LENGTH = 2 * 1024 * 1024;
 
 /** Reads JSON or YAML. Errors give the line. */
