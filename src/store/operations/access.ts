@@ -1,0 +1,3 @@
+export const accessReads = {};
+
+export const accessWrites = {};

@@ -1,0 +1,3 @@
+export const insightReads = {};
+
+export const insightWrites = {};

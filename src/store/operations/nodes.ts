@@ -1,0 +1,75 @@
+import type { Session } from "../session.ts";
+
+/** Returns a node's deliveries and leases. The row goes first: that waits for any commit still running in its name. */
+async function retire({ db, presence }: Session, owner: number): Promise<void> {
+  const node = await db.deleteFrom("nodes").where("owner", "=", owner).returning("presence").executeTakeFirst();
+  if (!node) return;
+  await db.deleteFrom("leases").where("owner", "=", owner).execute();
+  await db.updateTable("queue").set({ owner: null }).where("owner", "=", owner).execute();
+  presence.drop(node.presence);
+}
+
+async function retireDead(session: Session, silence: number): Promise<number> {
+  const { db, leaseClock, presence } = session;
+  const nodes = await db.selectFrom("nodes").selectAll().select(leaseClock.as("now")).orderBy("owner").execute();
+  const dead = nodes.filter((node) => node.now - node.heartbeatAt > silence || presence.isGone(node.presence));
+  for (const { owner } of dead) await retire(session, owner);
+  return dead.length;
+}
+
+/** True when the owner is alive; it then stays so until this transaction ends. */
+export async function holdOwner({ db }: Session, owner: number): Promise<boolean> {
+  const node = await db.selectFrom("nodes").select("owner").where("owner", "=", owner).forKeyShare().executeTakeFirst();
+  return node !== undefined;
+}
+
+/** A lease lasts as long as its owner. Call `holdOwner` first. */
+export async function holdLease({ db }: Session, name: string, owner: number): Promise<boolean> {
+  const holder = await db.selectFrom("leases").select("owner").where("name", "=", name).executeTakeFirst();
+  if (holder) return holder.owner === owner;
+  const taken = await db
+    .insertInto("leases")
+    .values({ name, owner })
+    .onConflict((conflict) => conflict.doNothing())
+    .returning("owner")
+    .executeTakeFirst();
+  return taken !== undefined;
+}
+
+export const nodeWrites = {
+  /** Starts an epoch and returns its owner. `previous` is this node's last one, which ends here. */
+  async joinNodes(
+    session: Session,
+    { presence, previous, silence }: { presence: string; previous: number; silence: number },
+  ): Promise<number> {
+    await retire(session, previous);
+    await retireDead(session, silence);
+    session.presence.hold(presence);
+    const { owner } = await session.db
+      .insertInto("nodes")
+      .values({ presence, heartbeatAt: session.leaseClock })
+      .returning("owner")
+      .executeTakeFirstOrThrow();
+    return owner;
+  },
+
+  async heartbeat(
+    session: Session,
+    { owner, silence }: { owner: number; silence: number },
+  ): Promise<{ alive: boolean; retired: number }> {
+    const { numUpdatedRows } = await session.db
+      .updateTable("nodes")
+      .set({ heartbeatAt: session.leaseClock })
+      .where("owner", "=", owner)
+      .executeTakeFirst();
+    return numUpdatedRows > 0
+      ? { alive: true, retired: await retireDead(session, silence) }
+      : { alive: false, retired: 0 };
+  },
+
+  leaveNodes: retire,
+
+  async takeLease(session: Session, { name, owner }: { name: string; owner: number }): Promise<boolean> {
+    return (await holdOwner(session, owner)) && holdLease(session, name, owner);
+  },
+};

@@ -1,0 +1,3 @@
+export const pullReads = {};
+
+export const pullWrites = {};

@@ -1,0 +1,3 @@
+export const receivingReads = {};
+
+export const receivingWrites = {};

@@ -1,0 +1,3 @@
+export const recoveryReads = {};
+
+export const recoveryWrites = {};

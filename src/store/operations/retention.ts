@@ -1,0 +1,3 @@
+export const retentionReads = {};
+
+export const retentionWrites = {};

@@ -1,0 +1,3 @@
+export const upkeepReads = {};
+
+export const upkeepWrites = {};

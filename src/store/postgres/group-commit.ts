@@ -1,0 +1,133 @@
+import { type Commit, MESSAGE_COLUMNS } from "../commit.ts";
+import { DURABLY } from "./dialect.ts";
+
+const COLUMNS = {
+  claims: "name text, value text, expires_at bigint",
+  messages: `key bigint, app_key bigint, id text, event_type text, event_id text, provider_id text,
+    resource_id text, channels text, tags text, details text, payload_expires_at bigint, start int, length int`,
+  deliveries: "endpoint_key bigint, message_key bigint, owned int, due_at bigint, order_key text",
+  results: `endpoint_key bigint, message_key bigint, owner bigint, outcome smallint, due_at bigint, failures smallint,
+    key bigint, url text, status_code smallint, duration_ms bigint, cause text, manual smallint, start int, length int`,
+} as const;
+
+type Part = keyof typeof COLUMNS;
+
+const PARTS = Object.keys(COLUMNS) as Part[];
+
+function columnsOf(part: Part): Array<{ name: string; type: string }> {
+  return COLUMNS[part].split(",").map((column) => {
+    const [name = "", type = ""] = column.trim().split(" ");
+    return { name, type };
+  });
+}
+
+/** The rows of one part, put together again from its arrays. */
+function rowsOf(part: Part): string {
+  const names = columnsOf(part).map(({ name }) => name);
+  return `unnest(${names.map((name) => `${part}_${name}`).join(", ")}) as given(${names.join(", ")})`;
+}
+
+const ARRAYS = PARTS.flatMap((part) => columnsOf(part).map(({ name, type }) => `${part}_${name} ${type}[]`));
+const WIDTHS = PARTS.map((part) => columnsOf(part).length);
+// Adding 0 keeps the planner on the primary key and off the index of owners.
+const HELD = "q.endpoint_key = given.endpoint_key and q.message_key = given.message_key and q.owner + 0 = given.owner";
+
+/**
+ * A whole group commit is one call: one round trip, no transaction that a frozen node could hold open, and plans that
+ * stay cached behind PgBouncer. Scans and hash joins are ruled out because the queue is tiny whenever it is analysed,
+ * and full of dead rows a minute later.
+ */
+export const GROUP_COMMIT_FUNCTION = `
+create function hookwright.group_commit(
+  node bigint, known_revision bigint, scopes bigint[], outbox_positions bigint[], bytes bytea, ${ARRAYS.join(", ")}
+) returns json language plpgsql
+set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off
+set enable_hashjoin = off set enable_mergejoin = off set jit = off
+as $$
+declare
+  stale bigint[];
+  won text[];
+  alive boolean;
+begin
+  perform ${DURABLY};
+
+  if cardinality(scopes) > 0 then
+    select array_agg(scope) into stale from hookwright.revisions where revision > known_revision and scope + 0 = any(scopes);
+    if stale is not null then return json_build_object('kind', 'stale', 'scopes', stale); end if;
+  end if;
+
+  -- The lock makes whoever retires this node wait, and then see the rows written here.
+  perform from hookwright.nodes where owner = node for key share;
+  alive := found;
+
+  if cardinality(outbox_positions) > 0 then
+    if cardinality(outbox_positions) > (select count(*) from (
+      select from hookwright.outbox where position = any(outbox_positions) order by position for update) as held)
+    then return '{"kind":"relayed"}'; end if;
+  end if;
+
+  if cardinality(claims_name) > 0 then
+    with inserted as (
+      insert into hookwright.claims (name, value, expires_at) select * from ${rowsOf("claims")}
+      on conflict do nothing returning name)
+    select coalesce(array_agg(name), '{}') into won from inserted;
+    if cardinality(won) < cardinality(claims_name) then
+      delete from hookwright.claims where name = any(won);
+      return json_build_object('kind', 'taken', 'claims', (
+        select coalesce(json_agg(json_build_array(name, value)), '[]') from hookwright.claims where name = any(claims_name)));
+    end if;
+  end if;
+
+  if cardinality(messages_key) > 0 then
+    insert into hookwright.messages (${MESSAGE_COLUMNS})
+    select ${MESSAGE_COLUMNS.replace(/payload$/, "substring(bytes from start + 1 for length)")} from ${rowsOf("messages")};
+
+    insert into hookwright.queue (endpoint_key, message_key, owner, due_at, order_key, position)
+    select endpoint_key, message_key, case when owned = 1 and alive then node end, due_at, order_key,
+      case when order_key is not null then nextval('hookwright.positions') end
+    from ${rowsOf("deliveries")};
+  end if;
+
+  if cardinality(outbox_positions) > 0 then
+    delete from hookwright.outbox where position = any(outbox_positions);
+  end if;
+
+  if cardinality(results_key) > 0 then
+    if array_position(results_outcome, null) is not null then
+      update hookwright.queue q set owner = null, due_at = given.due_at, failures = given.failures
+      from ${rowsOf("results")} where given.outcome is null and ${HELD};
+    end if;
+
+    with given as materialized (select * from ${rowsOf("results")} where key is not null),
+    ended as (
+      delete from hookwright.queue q using given
+      where given.outcome is not null and ${HELD} returning given.key)
+    insert into hookwright.attempts
+      (message_key, endpoint_key, key, url, status_code, duration_ms, cause, manual, outcome, response)
+    select message_key, endpoint_key, key, url, status_code, duration_ms, cause, manual,
+      case when key in (select key from ended) then outcome end, substring(bytes from start + 1 for length)
+    from given on conflict do nothing;
+  end if;
+
+  return json_build_object('kind', 'committed', 'ownerAlive', alive);
+end $$`;
+
+const CALL = `select hookwright.group_commit(${Array.from({ length: 5 + ARRAYS.length }, (_, index) => `$${index + 1}`)}) as outcome`;
+
+function arrayLiteral(rows: unknown[][], column: number): string {
+  let text = "";
+  for (const row of rows) {
+    const value = row[column];
+    if (typeof value !== "string") text += `,${value}`;
+    else text += /["\\]/.test(value) ? `,"${value.replace(/["\\]/g, "\\$&")}"` : `,"${value}"`;
+  }
+  return `{${text.slice(1)}}`;
+}
+
+export function groupCommitCall(commit: Commit): { text: string; values: unknown[] } {
+  const values: unknown[] = [commit.owner, commit.revision, `{${commit.scopes}}`, `{${commit.outbox}}`, commit.bytes];
+  PARTS.forEach((part, index) => {
+    for (let column = 0; column < (WIDTHS[index] as number); column++) values.push(arrayLiteral(commit[part], column));
+  });
+  return { text: CALL, values };
+}

@@ -1,0 +1,41 @@
+import { ALPHABET, KEY_EPOCH } from "../../model/ids.ts";
+
+/** `hookwright.send`, for any language or trigger. Like the library's send in a transaction, it only adds an outbox row. */
+export const SEND_FUNCTIONS = [
+  "create sequence hookwright.send_sequence minvalue 0 maxvalue 1023 cycle",
+  `create function hookwright.digits(value bigint, width int) returns text language plpgsql immutable as $$
+  declare digits text := '';
+  begin
+    for place in 1..width loop
+      digits := substr('${ALPHABET}', (value % 62)::int + 1, 1) || digits;
+      value := value / 62;
+    end loop;
+    return digits;
+  end $$`,
+  `create function hookwright.send(app text, event_type text, payload text, event_id text default null) returns text
+  language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
+  declare
+    tenant bigint;
+    ms bigint := (extract(epoch from clock_timestamp()) * 1000)::bigint - ${KEY_EPOCH};
+    counted bigint := nextval('hookwright.send_sequence');
+    message_id text := 'msg_' || hookwright.digits(ms, 7) || hookwright.digits(counted, 4)
+      || left(md5(gen_random_uuid()::text), 16);
+  begin
+    select key into tenant from hookwright.applications
+    where kind = 'tenant' and deleted_at is null and (uid = app or id = app);
+    if tenant is null then raise exception 'hookwright.send: application "%" not found', app; end if;
+    if event_type is null or event_type !~ '^[a-zA-Z0-9_.-]+$' or length(event_type) > 256 then
+      raise exception 'hookwright.send: event_type must be 1 to 256 letters, digits, "_", "." or "-"';
+    end if;
+    if json_typeof(payload::json) is distinct from 'object' then
+      raise exception 'hookwright.send: payload must be a JSON object';
+    end if;
+    insert into hookwright.outbox (key, app_key, id, event_type, event_id, payload)
+    values ((ms << 22) | counted, tenant, message_id, send.event_type, send.event_id, convert_to(send.payload, 'UTF8'));
+    return message_id;
+  end $$`,
+  ...["json", "jsonb"].map(
+    (type) => `create function hookwright.send(app text, event_type text, payload ${type}, event_id text default null)
+    returns text language sql as $$ select hookwright.send(app, event_type, payload::text, event_id) $$`,
+  ),
+];

@@ -1,0 +1,155 @@
+import { PostgresAdapter, sql } from "kysely";
+import pg from "pg";
+import { Cipher } from "../../model/cipher.ts";
+import type { Claim } from "../../model/claims.ts";
+import type { Clock } from "../../model/clock.ts";
+import { unavailable } from "../../model/errors.ts";
+import { SECOND } from "../../model/units.ts";
+import type { Commit, CommitOutcome } from "../commit.ts";
+import { performRead, performWrite } from "../perform.ts";
+import { narrowInteger, type Presence, queryBuilder, type Session } from "../session.ts";
+import type { Args, ReadName, Result, Store, WriteName, Written } from "../store.ts";
+import { poolConfig } from "./connection.ts";
+import { DURABLY, QualifyingCompiler } from "./dialect.ts";
+import { groupCommitCall } from "./group-commit.ts";
+import { migrate } from "./migrate.ts";
+import { IDENTITY, PostgresOutbox } from "./outbox.ts";
+
+export interface PostgresOptions {
+  url: string;
+  encryptionKey: Uint8Array;
+  clock: Clock;
+  migrate: boolean;
+  poolSize?: number;
+  ca?: string;
+}
+
+/** A stalled connection gives no error by itself. */
+const QUERY_TIMEOUT = 20 * SECOND;
+// The time-out frees the locks of a node that froze inside a transaction.
+const BEGIN = `begin isolation level read committed; set local idle_in_transaction_session_timeout = '5s';
+  set local jit = off; select ${DURABLY}`;
+const RETRYABLE = new Set(["40001", "40P01"]);
+/** SQLSTATEs of a server that is unreachable, read-only, out of resources or shutting down. */
+const DATABASE_TROUBLE = /^(08|25006|25P03|28|3D|40|53|55P03|57|58)/;
+const INT8 = 20;
+const NUMERIC = 1700;
+
+const heartbeatsOnly: Presence = { hold() {}, drop() {}, isGone: () => false };
+const compiler = new QualifyingCompiler();
+const adapter = new PostgresAdapter();
+
+export class PostgresStore implements Store {
+  readonly kind = "postgres";
+  readonly outbox = new PostgresOutbox(
+    async () => (await this.#using((client) => query(client, `select ${IDENTITY} as identity`))).rows[0].identity,
+  );
+  readonly #pool: pg.Pool;
+  readonly #cipher: Cipher;
+  #closing: Promise<void> | undefined;
+
+  private constructor(private readonly options: PostgresOptions) {
+    const types = new pg.TypeOverrides();
+    types.setTypeParser(INT8, (text) => narrowInteger(BigInt(text)));
+    types.setTypeParser(NUMERIC, Number);
+    const config = poolConfig(options.url, options);
+    this.#pool = new pg.Pool({ ...config, types, query_timeout: QUERY_TIMEOUT, allowExitOnIdle: true });
+    // A broken connection fails its next query; unheard, its error event would end the process.
+    this.#pool.on("error", () => {});
+    this.#pool.on("connect", (client) => client.on("error", () => {}));
+    this.#cipher = new Cipher(options.encryptionKey);
+  }
+
+  static async open(options: PostgresOptions): Promise<PostgresStore> {
+    const store = new PostgresStore(options);
+    try {
+      await store.#transaction((session) => migrate(session, options.migrate));
+      return store;
+    } catch (error) {
+      await store.close();
+      throw error;
+    }
+  }
+
+  read<Name extends ReadName>(name: Name, args: Args<Name>): Promise<Result<Name>> {
+    return this.#using((client) => performRead(this.#session(client), name, args)) as Promise<Result<Name>>;
+  }
+
+  write<Name extends WriteName>(name: Name, args: Args<Name>, once?: Claim): Promise<Written<Result<Name>>> {
+    const written = this.#transaction((session) => performWrite(session, this.#cipher, name, args, once));
+    return written as Promise<Written<Result<Name>>>;
+  }
+
+  async commit(commit: Commit): Promise<CommitOutcome> {
+    const { text, values } = groupCommitCall(commit);
+    try {
+      return (await this.#using((client) => query(client, text, values))).rows[0].outcome;
+    } catch (error) {
+      if (error instanceof pg.DatabaseError && error.constraint === "messages_pkey") return { kind: "collision" };
+      throw error;
+    }
+  }
+
+  close(): Promise<void> {
+    this.#closing ??= this.#pool.end();
+    return this.#closing;
+  }
+
+  #transaction<T>(work: (session: Session) => Promise<T>): Promise<T> {
+    return this.#using(async (client) => {
+      await query(client, BEGIN);
+      try {
+        const result = await work(this.#session(client));
+        await query(client, "commit");
+        return result;
+      } catch (error) {
+        if (!(error instanceof ConnectionLost)) await query(client, "rollback");
+        throw error;
+      }
+    });
+  }
+
+  async #using<T>(work: (client: pg.PoolClient) => Promise<T>): Promise<T> {
+    for (let tries = 1; ; tries++) {
+      const client = await this.#pool.connect().catch((error: unknown) => {
+        throw unavailable("The database is unavailable", error);
+      });
+      let broken = false;
+      try {
+        return await work(client);
+      } catch (error) {
+        const code = error instanceof pg.DatabaseError ? (error.code ?? "") : "";
+        if (RETRYABLE.has(code) && tries < 5) continue;
+        broken = error instanceof ConnectionLost || DATABASE_TROUBLE.test(code);
+        throw broken ? unavailable("The database is unavailable", error) : error;
+      } finally {
+        client.release(broken);
+      }
+    }
+  }
+
+  #session(client: pg.PoolClient): Session {
+    return {
+      db: queryBuilder(compiler, adapter, async ({ sql: text, parameters }) => {
+        const { rows, rowCount } = await query(client, text, [...parameters]);
+        return { rows, numAffectedRows: BigInt(rowCount ?? 0) };
+      }),
+      now: this.options.clock.now(),
+      leaseClock: sql`(extract(epoch from clock_timestamp()) * 1000)::bigint`,
+      presence: heartbeatsOnly,
+      revised: [],
+      oneOf: (column, values) => sql`${sql.ref(column)} = any(${values})`,
+    };
+  }
+}
+
+class ConnectionLost extends Error {}
+
+/** Whatever a query throws that is not the server's own answer is the connection's fault. */
+function query(client: pg.PoolClient, text: string, values?: unknown[]): Promise<pg.QueryResult> {
+  return client.query(text, values).catch((error: Error) => {
+    if (!(error instanceof pg.DatabaseError)) throw new ConnectionLost(error.message);
+    // `detail` and `where` quote rows and parameters, which must not reach a log.
+    throw Object.assign(error, { detail: undefined, where: undefined });
+  });
+}

@@ -1,0 +1,5 @@
+import type { Schema } from "./ddl.ts";
+
+export type PullTables = Record<never, never>;
+
+export const pullSchema: Schema = () => ({});

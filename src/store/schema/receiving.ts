@@ -1,0 +1,5 @@
+import type { Schema } from "./ddl.ts";
+
+export type ReceivingTables = Record<never, never>;
+
+export const receivingSchema: Schema = () => ({});

@@ -1,0 +1,5 @@
+import type { Schema } from "./ddl.ts";
+
+export type RecoveryTables = Record<never, never>;
+
+export const recoverySchema: Schema = () => ({});

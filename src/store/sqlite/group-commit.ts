@@ -1,0 +1,80 @@
+import type Database from "better-sqlite3";
+import { type Commit, type CommitOutcome, MESSAGE_COLUMNS } from "../commit.ts";
+import { sqliteCode } from "./connect.ts";
+
+/** Returns the function that writes one commit. It runs inside a transaction, which ends as its outcome says. */
+export function prepareGroupCommit(connection: Database.Database): (commit: Commit) => CommitOutcome {
+  const prepare = (source: string): Database.Statement<unknown[]> => connection.prepare(source);
+  const changedScopes = prepare("select scope from hookwright_revisions where revision > ?").pluck();
+  const findNode = prepare("select 1 from hookwright_nodes where owner = ?").pluck();
+  const takeClaim = prepare("insert or ignore into hookwright_claims (name, value, expires_at) values (?, ?, ?)");
+  const readClaim = prepare("select value from hookwright_claims where name = ?").pluck();
+  const leaveOutbox = prepare("delete from hookwright_outbox where position = ?");
+  const nextPosition = prepare(
+    "update hookwright_counters set value = value + 1 where name = 'position' returning value",
+  ).pluck();
+  const addMessage = prepare(`insert into hookwright_messages (${MESSAGE_COLUMNS}) values (?,?,?,?,?,?,?,?,?,?,?,?)`);
+  const addDelivery = prepare(
+    "insert into hookwright_queue (endpoint_key, message_key, owner, due_at, order_key, position) values (?,?,?,?,?,?)",
+  );
+  const held = "endpoint_key = ? and message_key = ? and owner = ?";
+  const endDelivery = prepare(`delete from hookwright_queue where ${held}`);
+  const returnDelivery = prepare(`update hookwright_queue set owner = null, due_at = ?, failures = ? where ${held}`);
+  const addAttempt = prepare(`insert or ignore into hookwright_attempts
+    (message_key, endpoint_key, key, url, status_code, duration_ms, cause, manual, outcome, response)
+    values (?,?,?,?,?,?,?,?,?,?)`);
+
+  function refusal({ revision, scopes, claims, outbox }: Commit): CommitOutcome | undefined {
+    if (scopes.length > 0) {
+      const stale = (changedScopes.all(revision) as number[]).filter((scope) => scopes.includes(scope));
+      if (stale.length > 0) return { kind: "stale", scopes: stale };
+    }
+    for (const position of outbox) if (leaveOutbox.run(position).changes === 0) return { kind: "relayed" };
+    const taken: Array<[string, string]> = [];
+    for (const [name, value, expiresAt] of claims) {
+      if (takeClaim.run(name, value, expiresAt).changes === 0) taken.push([name, readClaim.get(name) as string]);
+    }
+    return taken.length > 0 ? { kind: "taken", claims: taken } : undefined;
+  }
+
+  function addMessages({ messages, bytes }: Commit): boolean {
+    try {
+      for (const row of messages) {
+        const [key, app, id, type, event, provider, resource, channels, tags, details, expiry, start, length] = row;
+        const payload = bytes.subarray(start, start + length);
+        addMessage.run(key, app, id, type, event, provider, resource, channels, tags, details, expiry, payload);
+      }
+      return true;
+    } catch (error) {
+      if (sqliteCode(error) === "SQLITE_CONSTRAINT_PRIMARYKEY") return false;
+      throw error;
+    }
+  }
+
+  function settle({ results, bytes }: Commit): void {
+    for (const result of results) {
+      const [endpoint, message, owner, outcome, dueAt, failures, key, url, status, ms, cause, manual, start, length] =
+        result;
+      const { changes } =
+        outcome === null
+          ? returnDelivery.run(dueAt, failures, endpoint, message, owner)
+          : endDelivery.run(endpoint, message, owner);
+      if (key === null) continue;
+      const response = bytes.subarray(start, start + length);
+      addAttempt.run(message, endpoint, key, url, status, ms, cause, manual, changes > 0 ? outcome : null, response);
+    }
+  }
+
+  return (commit) => {
+    const refused = refusal(commit);
+    if (refused) return refused;
+    if (!addMessages(commit)) return { kind: "collision" };
+    settle(commit);
+    const ownerAlive = commit.owner !== 0 && findNode.get(commit.owner) !== undefined;
+    for (const [endpoint, message, owned, dueAt, orderKey] of commit.deliveries) {
+      const position = orderKey === null ? null : nextPosition.get();
+      addDelivery.run(endpoint, message, owned && ownerAlive ? commit.owner : null, dueAt, orderKey, position);
+    }
+    return { kind: "committed", ownerAlive };
+  };
+}
