@@ -1,0 +1,307 @@
+import type { Claim } from "../model/claims.ts";
+import type { Clock, Timer } from "../model/clock.ts";
+import { unavailable } from "../model/errors.ts";
+import type { Events } from "../model/events.ts";
+import type { Key, KeySource } from "../model/ids.ts";
+import { LIMITS } from "../model/limits.ts";
+import type { AttemptRecord, MessageDetails, Outcome, WholeMessage } from "../model/records.ts";
+import { SCOPES } from "../model/scopes.ts";
+import { MIB } from "../model/units.ts";
+import { BytePacker, type Commit, type CommitOutcome, messageRow, type ResultRow } from "../store/commit.ts";
+import type { Store } from "../store/store.ts";
+import type { Log } from "../telemetry/log.ts";
+import type { AppRoute, EndpointRoute } from "./endpoint-route.ts";
+
+export interface RoutedMessage {
+  message: WholeMessage;
+  details: MessageDetails;
+  endpoints: EndpointRoute[];
+}
+
+/** What one request wants stored, all or none. */
+export interface Acceptance {
+  app: AppRoute;
+  /** The revision that it was routed by. Undefined when that is known to be newer than the request. */
+  revision: number | undefined;
+  claims: Array<Claim & { value: string }>;
+  messages: RoutedMessage[];
+  outboxPosition?: number;
+}
+
+export type Verdict =
+  { kind: "committed" | "stale" | "relayed" | "collision" } | { kind: "taken"; claims: Map<string, string> };
+
+/** The fate of a delivery that this node held. */
+export interface Settlement {
+  endpointKey: number;
+  messageKey: Key;
+  owner: number;
+  outcome: Outcome | null;
+  dueAt: number;
+  failures: number;
+  attempt: AttemptRecord | undefined;
+  committed(): void;
+}
+
+/** Where a committed delivery goes: straight into its lane if a place was kept for it, else to the backlog. */
+export interface Handover<Place> {
+  readonly owner: number;
+  reserve(endpoint: EndpointRoute, routed: RoutedMessage): Place | undefined;
+  fill(place: Place, routed: RoutedMessage, owner: number): void;
+  cancel(place: Place, routed: RoutedMessage): void;
+  noteBacklog(endpoint: EndpointRoute, dueAt: number): void;
+  /** The database may hold deliveries in this owner's name that no lane has. */
+  lose(owner: number): void;
+}
+
+interface Waiting {
+  acceptance: Acceptance;
+  bytes: number;
+  resolve(verdict: Verdict): void;
+  reject(error: unknown): void;
+}
+
+export interface CommitterParts {
+  store: Store;
+  clock: Clock;
+  keys: KeySource;
+  events: Events;
+  log: Log;
+  maxWaiting: number;
+}
+
+const ROWS_PER_COMMIT = 8192;
+const BYTES_PER_COMMIT = 16 * MIB;
+/** How long results wait for a commit to ride on before they get one of their own. */
+const RESULT_PATIENCE = 10;
+const RETRY_PAUSE = 250;
+const NO_BYTES = new Uint8Array();
+const COMMITTED: Verdict = { kind: "committed" };
+
+/**
+ * Group commit. Whatever arrives while one commit is being flushed shares the next, and an idle process commits at
+ * once. Each request has its own verdict: one that is refused is answered, and its neighbours go again without it.
+ */
+export class Committer<Place = unknown> {
+  #waiting: Waiting[] = [];
+  #settlements: Settlement[] = [];
+  #waitingBytes = 0;
+  #busy = false;
+  #hurry = false;
+  #timer: Timer | undefined;
+  #whenSettled: Array<Pick<Waiting, "reject"> & { resolve(): void }> = [];
+
+  constructor(
+    private readonly parts: CommitterParts,
+    private readonly handover: Handover<Place>,
+  ) {}
+
+  accept(acceptance: Acceptance): Promise<Verdict> {
+    return new Promise((resolve, reject) => {
+      if (this.#waiting.length >= this.parts.maxWaiting || this.#waitingBytes > LIMITS.uncommittedBytes) {
+        this.parts.events.emit("incident", "load_shed", acceptance.app.record);
+        throw unavailable("Too many requests are waiting for the database");
+      }
+      let bytes = 0;
+      for (const { message } of acceptance.messages) bytes += message.payload.length;
+      this.#waitingBytes += bytes;
+      this.#waiting.push({ acceptance, bytes, resolve, reject });
+      this.#next();
+    });
+  }
+
+  /** `urgent` when something waits for this result's commit. */
+  settle(settlement: Settlement, urgent: boolean): void {
+    this.#settlements.push(settlement);
+    this.#hurry ||= urgent;
+    this.#next();
+  }
+
+  /** Resolves when no result is left to write, and rejects when a commit fails first. */
+  settled(): Promise<void> {
+    if (!this.#busy && this.#settlements.length === 0) return Promise.resolve();
+    return new Promise((resolve, reject) => {
+      this.#whenSettled.push({ resolve, reject });
+      this.#hurry = true;
+      this.#next();
+    });
+  }
+
+  /** Gives up on results that could not be written. Their deliveries are still pending, and will be sent again. */
+  abandon(): void {
+    this.#settlements = [];
+    this.#timer?.cancel();
+  }
+
+  #next(patience = RESULT_PATIENCE): void {
+    if (this.#busy) return;
+    if (this.#waiting.length > 0 || (this.#hurry && this.#settlements.length > 0)) {
+      this.#busy = true;
+      this.parts.clock.soon(() => void this.#flush());
+    } else if (this.#settlements.length > 0) {
+      this.#timer ??= this.parts.clock.after(patience, () => {
+        this.#timer = undefined;
+        this.#hurry = true;
+        this.#next();
+      });
+    }
+  }
+
+  async #flush(): Promise<void> {
+    this.#timer?.cancel();
+    this.#timer = undefined;
+    const batch = this.#takeBatch();
+    const settlements = this.#settlements.splice(0, ROWS_PER_COMMIT);
+    this.#hurry = this.#settlements.length > 0;
+    const places: Array<Place | undefined> = [];
+    const commit = this.#build(batch, settlements, places);
+    let outcome: CommitOutcome;
+    try {
+      outcome = await this.parts.store.commit(commit);
+      if (outcome.kind === "collision") this.parts.keys.slot = (await this.parts.store.write("takeSlot", null)).result;
+    } catch (error) {
+      this.parts.log.warn({ err: error }, "commit failed");
+      if (places.some(Boolean)) this.handover.lose(commit.owner);
+      this.#undo(batch, settlements, places);
+      for (const { reject } of [...batch, ...this.#whenSettled.splice(0)]) reject(error);
+      this.#hurry = false;
+      this.#busy = false;
+      return this.#next(RETRY_PAUSE);
+    }
+    this.#busy = false;
+    if (outcome.kind === "committed") {
+      if (!outcome.ownerAlive) this.handover.lose(commit.owner);
+      this.#complete(batch, places, commit.owner);
+      for (const settlement of settlements) settlement.committed();
+    } else {
+      this.#undo(batch, settlements, places);
+      this.#refuse(batch, outcome);
+    }
+    if (this.#whenSettled.length > 0) this.#hurry = true;
+    if (this.#settlements.length === 0) for (const { resolve } of this.#whenSettled.splice(0)) resolve();
+    this.#next();
+  }
+
+  /** Two requests with one claim never share a commit: the second waits, and then finds it taken. */
+  #takeBatch(): Waiting[] {
+    const batch: Waiting[] = [];
+    const later: Waiting[] = [];
+    const names = new Set<string>();
+    let rows = 0;
+    let bytes = 0;
+    for (const waiting of this.#waiting) {
+      const { claims, messages } = waiting.acceptance;
+      if (rows >= ROWS_PER_COMMIT || bytes >= BYTES_PER_COMMIT || claims.some(({ name }) => names.has(name))) {
+        later.push(waiting);
+        continue;
+      }
+      for (const { name } of claims) names.add(name);
+      for (const { endpoints } of messages) rows += Math.max(1, endpoints.length);
+      bytes += waiting.bytes;
+      batch.push(waiting);
+    }
+    this.#waiting = later;
+    this.#waitingBytes -= bytes;
+    return batch;
+  }
+
+  #build(batch: Waiting[], settlements: Settlement[], places: Array<Place | undefined>): Commit {
+    const packer = new BytePacker();
+    const scopes = new Set<number>();
+    const rows: Omit<Commit, "scopes" | "bytes"> = {
+      owner: this.handover.owner,
+      revision: Number.MAX_SAFE_INTEGER,
+      claims: [],
+      messages: [],
+      deliveries: [],
+      results: settlements.map((settlement) => resultRow(settlement, packer)),
+      outbox: [],
+    };
+    for (const { acceptance } of batch) {
+      if (acceptance.revision !== undefined) {
+        rows.revision = Math.min(rows.revision, acceptance.revision);
+        scopes.add(acceptance.app.record.key).add(SCOPES.catalog);
+      }
+      if (acceptance.outboxPosition !== undefined) rows.outbox.push(acceptance.outboxPosition);
+      for (const { name, value, expiresAt } of acceptance.claims) rows.claims.push([name, value, expiresAt]);
+      for (const routed of acceptance.messages) {
+        const { message, details } = routed;
+        rows.messages.push(messageRow(message, packer));
+        for (const endpoint of routed.endpoints) {
+          const place = this.handover.reserve(endpoint, routed);
+          const orderKey = endpoint.record.ordered ? (message.resourceId ?? "") : null;
+          places.push(place);
+          rows.deliveries.push([endpoint.record.key, message.key, place ? 1 : 0, details.deliverAt ?? 0, orderKey]);
+        }
+      }
+    }
+    rows.claims.sort((a, b) => (a[0] < b[0] ? -1 : 1));
+    return { ...rows, scopes: [...scopes], bytes: packer.pack() };
+  }
+
+  #complete(batch: Waiting[], places: Array<Place | undefined>, owner: number): void {
+    let index = 0;
+    for (const { acceptance, resolve } of batch) {
+      for (const routed of acceptance.messages) {
+        this.parts.events.emit("accepted", acceptance.app.record, routed.message, routed.endpoints.length);
+        for (const endpoint of routed.endpoints) {
+          const place = places[index++];
+          if (place) this.handover.fill(place, routed, owner);
+          else this.handover.noteBacklog(endpoint, routed.details.deliverAt ?? 0);
+        }
+      }
+      resolve(COMMITTED);
+    }
+  }
+
+  #undo(batch: Waiting[], settlements: Settlement[], places: Array<Place | undefined>): void {
+    const deliveries = batch.flatMap(({ acceptance }) =>
+      acceptance.messages.flatMap((routed) => routed.endpoints.map(() => routed)),
+    );
+    deliveries.forEach((routed, index) => {
+      const place = places[index];
+      if (place) this.handover.cancel(place, routed);
+    });
+    this.#settlements = settlements.concat(this.#settlements);
+    this.#hurry = true;
+  }
+
+  #refuse(batch: Waiting[], outcome: Exclude<CommitOutcome, { kind: "committed" }>): void {
+    const taken = new Map(outcome.kind === "taken" ? outcome.claims : []);
+    const verdict: Verdict = outcome.kind === "taken" ? { kind: "taken", claims: taken } : { kind: outcome.kind };
+    const concerns = ({ app, revision, claims, outboxPosition }: Acceptance): boolean => {
+      if (outcome.kind === "taken") return claims.some(({ name }) => taken.has(name));
+      if (outcome.kind === "relayed") return outboxPosition !== undefined;
+      if (outcome.kind === "collision") return true;
+      return revision !== undefined && outcome.scopes.some((scope) => [SCOPES.catalog, app.record.key].includes(scope));
+    };
+    const again: Waiting[] = [];
+    for (const waiting of batch) {
+      if (concerns(waiting.acceptance)) waiting.resolve(verdict);
+      else again.push(waiting);
+    }
+    for (const { bytes } of again) this.#waitingBytes += bytes;
+    this.#waiting = again.concat(this.#waiting);
+  }
+}
+
+function resultRow(settlement: Settlement, packer: BytePacker): ResultRow {
+  const { endpointKey, messageKey, owner, outcome, dueAt, failures, attempt } = settlement;
+  const response = attempt?.response ?? NO_BYTES;
+  return [
+    endpointKey,
+    messageKey,
+    owner,
+    outcome,
+    dueAt,
+    failures,
+    attempt?.key ?? null,
+    attempt?.url ?? null,
+    attempt?.statusCode ?? 0,
+    attempt?.durationMs ?? 0,
+    attempt?.cause ?? null,
+    attempt?.manual ?? 0,
+    packer.add(response),
+    response.length,
+  ];
+}

@@ -1,0 +1,98 @@
+import type { HttpClient, Target } from "../egress/client.ts";
+import type { Cipher } from "../model/cipher.ts";
+import { compileFilter } from "../model/filter.ts";
+import { compilePatterns } from "../model/patterns.ts";
+import type {
+  ApplicationRecord,
+  EndpointConfig,
+  EndpointRecord,
+  EndpointSecrets,
+  MessageRecord,
+} from "../model/records.ts";
+import type { Settings } from "../model/settings.ts";
+import { createSigner, type SignatureScheme, type Signer } from "../signing/outgoing.ts";
+import { waitsOf } from "./retry.ts";
+
+export interface RouteParts {
+  settings: Settings;
+  cipher: Cipher;
+  client: HttpClient;
+}
+
+/** An application with its endpoints, as cached. */
+export interface AppRoute {
+  record: ApplicationRecord;
+  endpoints: EndpointRoute[];
+  /** It changed, or left the cache, and must be loaded again before further use. */
+  stale: boolean;
+}
+
+export interface Sender {
+  target: Target;
+  signer: Signer;
+  /** Name, value, name, value. */
+  headers: string[];
+}
+
+const USER_AGENT = "Hookwright-Webhooks";
+
+/** An endpoint with its rules worked out, ready for the hot path. */
+export class EndpointRoute {
+  readonly config: EndpointConfig;
+  readonly waits: readonly number[];
+  readonly timeout: number;
+  readonly rate: number | undefined;
+  /** It needs one decision-maker, so only the node that holds its lease serves it. */
+  readonly exclusive: boolean;
+  readonly #wantsType: ((eventType: string) => boolean) | undefined;
+  readonly #filter: ((payload: unknown) => boolean) | undefined;
+  #sender: Sender | undefined;
+
+  constructor(
+    readonly record: EndpointRecord,
+    readonly app: AppRoute,
+    private readonly parts: RouteParts,
+  ) {
+    const config: EndpointConfig = JSON.parse(record.config);
+    this.config = config;
+    this.waits = waitsOf(config.retrySchedule ?? parts.settings.retrySchedule);
+    this.timeout = config.timeout ?? parts.settings.requestTimeout;
+    this.rate = config.throttleRate ?? app.record.throttleRate ?? undefined;
+    this.exclusive = record.ordered === 1 || this.rate !== undefined || config.maxConcurrency !== undefined;
+    this.#wantsType = config.eventTypes && compilePatterns(config.eventTypes);
+    this.#filter = config.filter === undefined ? undefined : compileFilter(config.filter, ["filter"]);
+  }
+
+  /** Whether attempts may be made now. */
+  get active(): boolean {
+    const { disabledReason, paused, unverified } = this.record;
+    return disabledReason === null && !paused && !unverified;
+  }
+
+  /** Without `payload`, which is called only if there is a filter, any filter counts as passed. */
+  wants({ eventType, channels }: Pick<MessageRecord, "eventType" | "channels">, payload?: () => unknown): boolean {
+    if (this.record.disabledReason !== null || this.#wantsType?.(eventType) === false) return false;
+    if (this.config.channels?.some((channel) => channels?.includes(`,${channel},`)) === false) return false;
+    return !this.#filter || !payload || this.#filter(payload());
+  }
+
+  get sender(): Sender {
+    this.#sender ??= this.#prepare();
+    return this.#sender;
+  }
+
+  #prepare(): Sender {
+    const { cipher, client, settings } = this.parts;
+    const { keys, headers: custom, credentials } = cipher.open<EndpointSecrets>(this.record.secrets);
+    const schemes = (this.config.signatureSchemes ?? settings.signatureSchemes) as SignatureScheme[];
+    const headers = ["user-agent", USER_AGENT, ...Object.entries(custom).flat()];
+    if (credentials !== undefined && !Object.keys(custom).some((name) => name.toLowerCase() === "authorization")) {
+      headers.push("authorization", `Basic ${Buffer.from(credentials).toString("base64")}`);
+    }
+    return {
+      target: client.target(this.record.url, this.config.customerOwned ? "customer" : "operator"),
+      signer: createSigner({ endpointId: this.record.id, schemes, keys }),
+      headers,
+    };
+  }
+}

@@ -1,0 +1,126 @@
+import { detailsOf, OUTCOME } from "../model/records.ts";
+import { SECOND } from "../model/units.ts";
+import { ENDINGS_PER_WRITE } from "../store/operations/deliveries.ts";
+import { announceEnded } from "./endpoint-changes.ts";
+import type { EndpointRoute } from "./endpoint-route.ts";
+import type { Health } from "./health.ts";
+import type { Job } from "./job.ts";
+import type { Membership } from "./membership.ts";
+import type { DeliveryParts } from "./parts.ts";
+
+const NEVER = Number.POSITIVE_INFINITY;
+
+/** One lane's view of its backlog in the database: when something is due there, and the claiming of it. */
+export class Feed {
+  busy = false;
+  /** The breaker is open, so deliveries whose schedule has run out are to become dead letters. */
+  expireHeld = false;
+  #dueAt = NEVER;
+  #restUntil = 0;
+  #leasedTo = 0;
+  /** Where the walk over an ordered endpoint's resources stands. */
+  #after: string | null = null;
+  #foundOnWalk = false;
+
+  constructor(
+    private readonly host: { parts: DeliveryParts; membership: Membership; health: Health; noteActivity(): void },
+  ) {}
+
+  get leased(): boolean {
+    return this.#leasedTo !== 0 && this.#leasedTo === this.host.membership.owner;
+  }
+
+  forgetLease(): void {
+    this.#leasedTo = 0;
+  }
+
+  note(dueAt: number): void {
+    this.#dueAt = Math.min(this.#dueAt, dueAt);
+  }
+
+  /** Milliseconds until a claim is worth making. */
+  wait(): number {
+    if (this.#dueAt === NEVER && !this.expireHeld) return NEVER;
+    const { clock } = this.host.parts;
+    return Math.max(0, this.expireHeld ? 0 : this.#dueAt - clock.now(), this.#restUntil - clock.elapsed());
+  }
+
+  /** Never rejects. */
+  async claim(route: EndpointRoute, limit: number, bytes: number): Promise<Job[]> {
+    const { parts, membership } = this.host;
+    const { owner } = membership;
+    this.busy = true;
+    this.#dueAt = NEVER;
+    try {
+      if (!this.expireHeld || (await this.#expire(route))) return await this.#claim(route, owner, limit, bytes);
+      this.note(0);
+    } catch (error) {
+      parts.log.warn({ err: error, endpointId: route.record.id }, "could not read the backlog");
+      membership.lose(owner);
+      this.#rest();
+    } finally {
+      this.busy = false;
+    }
+    return [];
+  }
+
+  async #claim(route: EndpointRoute, owner: number, limit: number, bytes: number): Promise<Job[]> {
+    const { parts, membership, health } = this.host;
+    const { record, exclusive } = route;
+    const request = { endpointKey: record.key, version: record.version, owner, limit, bytes, exclusive };
+    const { result } = await parts.store.write("claimDeliveries", {
+      ...request,
+      after: this.#after,
+      key: parts.keys.next(),
+    });
+    if (result.kind !== "claimed") {
+      this.forgetLease();
+      if (result.kind === "lost") membership.lose(owner);
+      if (result.kind === "elsewhere") this.#restUntil = parts.clock.elapsed() + SECOND;
+      else this.note(0);
+      if (result.kind === "stale") await parts.revisions.refresh();
+      if (result.kind === "stale" && !route.app.stale) this.#rest();
+      return [];
+    }
+    const { deliveries, nextDueAt, after, failingSince } = result;
+    if (exclusive) this.#leasedTo = owner;
+    if (deliveries.length > 0) this.host.noteActivity();
+    if (!health.isUnsaved(record.key)) record.failingSince = failingSince;
+    this.note(nextDueAt ?? NEVER);
+    this.#walk(after, deliveries.length > 0);
+    return deliveries.map((delivery) => ({ ...delivery, details: detailsOf(delivery.message), owner }));
+  }
+
+  /** A walk that took several claims may have passed a resource that has since moved on, so it goes round again. */
+  #walk(after: string | null, found: boolean): void {
+    this.#foundOnWalk ||= found;
+    if (after !== null || (this.#after !== null && this.#foundOnWalk)) this.note(0);
+    if (after === null) this.#foundOnWalk = false;
+    this.#after = after;
+  }
+
+  /** True when nothing is left to expire. What waits its turn on an ordered endpoint never does. */
+  async #expire({ record, waits }: EndpointRoute): Promise<boolean> {
+    const { parts } = this.host;
+    const owedBefore = Math.floor(parts.clock.now()) - waits.reduce((sum, wait) => sum + wait, 0);
+    let count = 0;
+    if (!record.ordered && record.failingSince !== null && record.failingSince <= owedBefore) {
+      const ending = {
+        endpointKey: record.key,
+        key: parts.keys.next(),
+        outcome: OUTCOME.dead,
+        cause: "expired",
+      } as const;
+      const { result } = await parts.store.write("endBacklog", { ...ending, owedBefore });
+      announceEnded(parts, record, result);
+      count = result.count;
+    }
+    this.expireHeld = count === ENDINGS_PER_WRITE;
+    return !this.expireHeld;
+  }
+
+  #rest(): void {
+    this.note(0);
+    this.#restUntil = this.host.parts.clock.elapsed() + SECOND;
+  }
+}

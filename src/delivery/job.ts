@@ -1,0 +1,45 @@
+import type { Answer } from "../egress/client.ts";
+import type { Flag, MessageDetails, WholeMessage } from "../model/records.ts";
+import type { EndpointRoute } from "./endpoint-route.ts";
+
+/** A pending delivery that this node holds in memory. */
+export interface Job {
+  message: WholeMessage;
+  details: MessageDetails;
+  owner: number;
+  failures: number;
+  manual: Flag;
+  orderKey: string | null;
+  /** When it became due, or 0 for a fresh message. */
+  dueAt: number;
+}
+
+export interface AttemptResult extends Pick<Answer, "status" | "cause" | "body"> {
+  retryAfter?: string | undefined;
+  /** Trying again cannot help, so the delivery becomes a dead letter at once. */
+  final?: boolean;
+  /** Nothing was tried: the delivery comes back after this many milliseconds, with no attempt used. */
+  postponeMs?: number;
+}
+
+/** Makes one attempt. It calls `done` exactly once, never synchronously, and within the endpoint's time-out. */
+export type Transport = (
+  job: Job,
+  endpoint: EndpointRoute,
+  traceparent: string | undefined,
+  done: (result: AttemptResult) => void,
+) => void;
+
+/** How this node serves an endpoint. */
+export interface Carrier {
+  transport: Transport;
+  /** Attempts at once in this process. */
+  concurrency: number;
+}
+
+const JOB_OVERHEAD = 600;
+
+/** What holding a message in a lane costs, in bytes. */
+export function weightOf(message: WholeMessage): number {
+  return message.payload.length + JOB_OVERHEAD;
+}

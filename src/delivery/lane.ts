@@ -1,0 +1,357 @@
+import type { Timer } from "../model/clock.ts";
+import type { AttemptEvent } from "../model/events.ts";
+import { Fifo } from "../model/fifo.ts";
+import { OUTCOME, type WholeMessage } from "../model/records.ts";
+import { SECOND } from "../model/units.ts";
+import { traceAttempt } from "../telemetry/tracing.ts";
+import type { Capacity, Usage } from "./capacity.ts";
+import type { Committer } from "./committer.ts";
+import { type Attempt, conclude } from "./conclusion.ts";
+import { changeEndpoint } from "./endpoint-changes.ts";
+import type { EndpointRoute } from "./endpoint-route.ts";
+import { Feed } from "./feed.ts";
+import type { Health } from "./health.ts";
+import { type AttemptResult, type Carrier, type Job, weightOf } from "./job.ts";
+import type { Membership } from "./membership.ts";
+import type { DeliveryParts } from "./parts.ts";
+import { probeInterval } from "./retry.ts";
+import { Window } from "./window.ts";
+
+/** What all lanes share. */
+export interface LaneHost {
+  readonly parts: DeliveryParts;
+  readonly capacity: Capacity;
+  readonly membership: Membership;
+  readonly committer: Pick<Committer, "settle">;
+  readonly health: Health;
+  readonly stopping: boolean;
+  waitForCapacity(lane: Lane): void;
+  waitToClaim(lane: Lane): void;
+  /** A request of this application has ended. */
+  released(appKey: number): void;
+  /** There was backlog to claim, so more may follow. */
+  noteActivity(): void;
+}
+
+/** How far a rate-limited lane may catch up after a late timer. */
+const RATE_SLACK = 25;
+/** A lane that is succeeding holds this many windows' worth of fresh messages. */
+const WINDOWS_AHEAD = 16;
+const MOST_CLAIMED = 512;
+
+/**
+ * Everything this node does for one endpoint. Jobs come fresh from a commit, or claimed from the backlog, and the two
+ * take turns. `pump` is called after any change, and starts whatever the window, the rules and the shared capacity allow.
+ */
+export class Lane {
+  readonly appKey: number;
+  private inFlight = 0;
+  /** Something happened since the dispatcher last looked for idle lanes. */
+  private used = true;
+  readonly #usage: Usage;
+  readonly #feed: Feed;
+  readonly #fresh = new Fifo<Job>();
+  readonly #claimed = new Fifo<Job>();
+  /** Resources with a request in flight. */
+  readonly #busy = new Set<string>();
+  #window: Window;
+  #reserved = 0;
+  #bytes = 0;
+  #freshTurn = true;
+  #gone = false;
+  #reloading = false;
+  /** No attempt starts before this, on the `elapsed` clock: the rate limit, or the next probe. */
+  #notBefore = 0;
+  #timer: Timer | undefined;
+  #timerAt = 0;
+
+  constructor(
+    private route: EndpointRoute,
+    private readonly carrier: Carrier,
+    private readonly host: LaneHost,
+  ) {
+    this.appKey = route.record.appKey;
+    this.#usage = host.capacity.enter(this.appKey);
+    this.#window = new Window(route.record.breakerOpen === 1);
+    this.#feed = new Feed(host);
+  }
+
+  /** Keeps a place for a message whose commit is about to be written, if there is room. */
+  reserve(route: EndpointRoute, message: WholeMessage): boolean {
+    if (route !== this.route && this.route.app.stale) this.#adopt(route);
+    const { size, proven } = this.#window;
+    const most = proven ? Math.min(size, this.#ruleLimit) * WINDOWS_AHEAD : size;
+    const weight = weightOf(message);
+    if (!this.#takesFresh || this.#fresh.length + this.#reserved >= Math.min(most, this.route.rate ?? most))
+      return false;
+    if (weight > this.host.capacity.roomFor(this.#usage, this.#bytes)) return false;
+    this.#reserved++;
+    this.#hold(weight);
+    return true;
+  }
+
+  cancel(message: WholeMessage): void {
+    this.#reserved--;
+    this.#hold(-weightOf(message));
+  }
+
+  fill(job: Job): void {
+    this.#reserved--;
+    this.#fresh.push(job);
+    this.pump();
+  }
+
+  noteBacklog(dueAt: number): void {
+    this.#feed.note(dueAt);
+    this.pump();
+  }
+
+  pump(): void {
+    const { membership, stopping } = this.host;
+    this.used = true;
+    if (stopping || this.#gone) return this.#giveBackAll();
+    if (this.route.app.stale) return void this.#reload();
+    if (!this.route.active) return this.#giveBackAll();
+    if (this.#fresh.length > 0 && !this.#takesFresh) this.#giveBack(this.#fresh);
+    if (!membership.maySend) return;
+    while (this.#startNext());
+    if (this.#wanted() === 0) return;
+    const wait = this.#feed.wait();
+    if (wait === 0) this.host.waitToClaim(this);
+    else this.#pumpAfter(wait);
+  }
+
+  /** The dispatcher calls this when it is the lane's turn at the database. */
+  async claim(): Promise<void> {
+    const limit = this.#wanted();
+    const bytes = this.host.capacity.roomFor(this.#usage, this.#bytes);
+    if (limit === 0 || !this.host.membership.maySend || this.host.stopping) return;
+    if (bytes <= 0) return this.#pumpAfter(SECOND / 10);
+    const { route } = this;
+    const jobs = await this.#feed.claim(route, limit, bytes);
+    for (const job of jobs) {
+      this.#hold(weightOf(job.message));
+      this.#claimed.push(job);
+    }
+    if (route.record.version !== this.route.record.version) this.#giveBack(this.#claimed);
+    this.pump();
+  }
+
+  /** Ends the lane if it holds nothing and has had no use since the last call. */
+  retireIfIdle(): boolean {
+    const idle =
+      !this.used && this.#bytes === 0 && !this.#feed.busy && this.#notBefore <= this.host.parts.clock.elapsed();
+    this.used = false;
+    if (idle) this.close();
+    return idle;
+  }
+
+  close(): void {
+    this.#gone = true;
+    this.#timer?.cancel();
+    this.host.capacity.leave(this.appKey, this.#usage);
+  }
+
+  get #ruleLimit(): number {
+    return Math.min(this.route.config.maxConcurrency ?? Number.POSITIVE_INFINITY, this.carrier.concurrency);
+  }
+
+  get #takesFresh(): boolean {
+    const { active, exclusive, record } = this.route;
+    return active && !this.#window.open && !record.ordered && (!exclusive || this.#feed.leased);
+  }
+
+  /** How many deliveries to claim now. */
+  #wanted(): number {
+    if (this.#feed.busy || !this.route.active || this.#gone) return 0;
+    const { size, proven, open } = this.#window;
+    if (open) return this.inFlight === 0 && this.#claimed.length === 0 && this.#isTime() ? 1 : 0;
+    const limit = Math.min(size, this.#ruleLimit);
+    const target = Math.min(proven ? limit * 4 : limit, this.route.rate ?? MOST_CLAIMED, MOST_CLAIMED);
+    return this.#claimed.length * 2 <= target ? target - this.#claimed.length : 0;
+  }
+
+  #isTime(): boolean {
+    const wait = this.#notBefore - this.host.parts.clock.elapsed();
+    if (wait > 0) this.#pumpAfter(wait);
+    return wait <= 0;
+  }
+
+  #startNext(): boolean {
+    const { capacity, membership } = this.host;
+    const line =
+      this.#claimed.length === 0 || (this.#freshTurn && this.#fresh.length > 0) ? this.#fresh : this.#claimed;
+    const job = line.peek();
+    if (!job) return false;
+    if (job.owner !== membership.owner) {
+      line.shift();
+      this.#hold(-weightOf(job.message));
+      return true;
+    }
+    if (this.inFlight >= Math.min(this.#window.size || 1, this.#ruleLimit)) return false;
+    if ((job.orderKey !== null && this.#busy.has(job.orderKey)) || (this.#notBefore > 0 && !this.#isTime()))
+      return false;
+    if (!capacity.admits(this.#usage, this.inFlight, this.#window.proven)) {
+      this.host.waitForCapacity(this);
+      return false;
+    }
+    line.shift();
+    this.#freshTurn = line !== this.#fresh;
+    this.#start(job);
+    return true;
+  }
+
+  #start(job: Job): void {
+    const { clock, keys, log } = this.host.parts;
+    const { route } = this;
+    const { round } = this.#window;
+    const key = keys.next();
+    const startedAt = clock.elapsed();
+    this.#notBefore = route.rate ? Math.max(this.#notBefore, startedAt - RATE_SLACK) + SECOND / route.rate : 0;
+    this.host.capacity.countRequest(this.#usage, this.inFlight++, 1);
+    if (job.orderKey !== null) this.#busy.add(job.orderKey);
+    const span =
+      job.details.trace === undefined ? undefined : traceAttempt(job.details.trace, job.message, route.record);
+    const done = (result: AttemptResult): void => {
+      span?.end(result);
+      this.#finish({ job, route, key, durationMs: clock.elapsed() - startedAt, result }, round);
+    };
+    try {
+      this.carrier.transport(job, route, span?.traceparent, done);
+    } catch (error) {
+      log.error({ err: error, endpointId: route.record.id, messageId: job.message.id }, "could not start an attempt");
+      clock.soon(() => done({ status: 0, cause: "connection", body: Buffer.from("The request could not be made") }));
+    }
+  }
+
+  #finish(attempt: Attempt, round: number): void {
+    const { job, route, result } = attempt;
+    const { parts, capacity, health } = this.host;
+    if (result.postponeMs !== undefined) this.#settle(job, Math.ceil(parts.clock.now() + result.postponeMs));
+    else {
+      // What a former URL answered says nothing of the present one.
+      if (route.record.restarts === this.route.record.restarts) {
+        this.#window.record(result, job.message.key, round);
+        health.note(this.route, result.cause !== undefined, this.#window.open);
+        if (this.#window.open) this.#trip();
+        else if (!route.rate) this.#notBefore = 0;
+      }
+      this.#conclude(job, route, conclude(parts, attempt));
+    }
+    capacity.countRequest(this.#usage, --this.inFlight, -1);
+    if (job.orderKey !== null) this.#busy.delete(job.orderKey);
+    this.host.released(this.appKey);
+    this.pump();
+  }
+
+  #trip(): void {
+    const { waits, rate } = this.route;
+    const pause = Math.max(probeInterval(waits), rate ? SECOND / rate : 0);
+    this.#notBefore = this.host.parts.clock.elapsed() + pause;
+    this.#giveBackAll();
+    this.#feed.expireHeld = true;
+  }
+
+  #conclude(job: Job, route: EndpointRoute, event: AttemptEvent): void {
+    const { parts, membership } = this.host;
+    const { config, record } = this.route;
+    // The URL was changed during the attempt, and the new one gets a whole schedule.
+    if (event.attempt.cause !== null && route.record.url !== record.url) {
+      event.attempt.outcome = null;
+      event.retryAt = Math.floor(parts.clock.now());
+      job.failures = -1;
+    }
+    if (event.attempt.outcome !== OUTCOME.dead || !config.pauseOnDeadLetter)
+      return this.#settle(job, event.retryAt ?? 0, event);
+    // The pause is written first, so that no node can take the next in line.
+    changeEndpoint(parts, route.app.record, { key: route.record.key, fields: { paused: 1 } }).then(
+      () => this.#settle(job, 0, event),
+      () => {
+        this.#hold(-weightOf(job.message));
+        membership.lose(job.owner);
+      },
+    );
+  }
+
+  /** Hands the delivery's fate to the next commit. Without `event`, nothing was tried. */
+  #settle(job: Job, dueAt: number, event?: AttemptEvent): void {
+    const { route } = this;
+    const outcome = event?.attempt.outcome ?? null;
+    const committed = (): void => {
+      this.#hold(-weightOf(job.message));
+      if (event) this.host.parts.events.emit("attempted", event);
+      if (event?.attempt.cause) this.host.health.judge(this.route, event);
+      if (outcome === null) this.noteBacklog(dueAt);
+      else if (job.orderKey !== null) this.noteBacklog(0);
+    };
+    this.host.committer.settle(
+      {
+        endpointKey: route.record.key,
+        messageKey: job.message.key,
+        owner: job.owner,
+        outcome,
+        dueAt,
+        failures: event ? job.failures + 1 : job.failures,
+        attempt: event?.attempt,
+        committed,
+      },
+      job.orderKey !== null,
+    );
+  }
+
+  #giveBack(line: Fifo<Job>): void {
+    if (line.length > 0) for (const job of line.drain()) this.#settle(job, job.dueAt);
+  }
+
+  #giveBackAll(): void {
+    this.#giveBack(this.#fresh);
+    this.#giveBack(this.#claimed);
+  }
+
+  async #reload(): Promise<void> {
+    if (this.#reloading) return;
+    this.#reloading = true;
+    const route = await this.host.parts.routes.endpoint(this.appKey, this.route.record.key).catch(() => null);
+    this.#reloading = false;
+    if (route === null) return this.#pumpAfter(SECOND);
+    if (route) this.#adopt(route);
+    else this.#gone = true;
+    this.pump();
+  }
+
+  #adopt(route: EndpointRoute): void {
+    const before = this.route;
+    this.route = route;
+    if (route.record.restarts > before.record.restarts) {
+      this.#window = new Window();
+      this.#feed.expireHeld = false;
+      if (!route.rate) this.#notBefore = 0;
+      else this.#notBefore = Math.min(this.#notBefore, this.host.parts.clock.elapsed() + SECOND / route.rate);
+      this.#feed.note(0);
+    } else if (this.host.health.isUnsaved(route.record.key)) {
+      Object.assign(route.record, { failingSince: before.record.failingSince, breakerOpen: before.record.breakerOpen });
+    }
+    if (route.exclusive !== before.exclusive || route.record.ordered !== before.record.ordered) {
+      this.#feed.forgetLease();
+      this.#giveBackAll();
+    }
+  }
+
+  #hold(bytes: number): void {
+    this.#bytes += bytes;
+    this.host.capacity.countBytes(this.#usage, bytes);
+  }
+
+  #pumpAfter(ms: number): void {
+    if (ms === Number.POSITIVE_INFINITY || this.#gone || this.host.stopping) return;
+    const { clock } = this.host.parts;
+    const at = clock.elapsed() + ms;
+    if (this.#timer && this.#timerAt <= at + 1) return;
+    this.#timer?.cancel();
+    this.#timerAt = at;
+    this.#timer = clock.after(Math.ceil(ms), () => {
+      this.#timer = undefined;
+      this.pump();
+    });
+  }
+}
