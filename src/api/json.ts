@@ -1,0 +1,81 @@
+import { isUtf8 } from "node:buffer";
+import { randomUUID } from "node:crypto";
+import { invalid } from "../model/errors.ts";
+import { JsonSyntaxError, type Span, scanDocument, scanElements, scanMembers } from "../model/json-scan.ts";
+import { LIMITS } from "../model/limits.ts";
+import { Verbatim } from "../service/drafts.ts";
+
+const BODY = ["body"];
+const OPEN_OBJECT = 0x7b;
+
+function decoding<T>(bytes: Buffer, decode: () => T): T {
+  if (!isUtf8(bytes)) throw invalid(BODY, "The body is not valid UTF-8", "value_error.jsondecode");
+  try {
+    return decode();
+  } catch (error) {
+    if (!(error instanceof JsonSyntaxError)) throw error;
+    const text = error.message.includes("deeper")
+      ? `The JSON is nested deeper than ${LIMITS.payloadDepth} levels`
+      : error.message;
+    throw invalid(BODY, text, "value_error.jsondecode");
+  }
+}
+
+function parseSpan(bytes: Buffer, { start, end }: Span): unknown {
+  return JSON.parse(bytes.toString("utf8", start, end));
+}
+
+/** No body counts as an empty object. */
+export function parseJson(bytes: Buffer): unknown {
+  return bytes.length === 0 ? {} : decoding(bytes, () => parseSpan(bytes, scanDocument(bytes, LIMITS.payloadDepth)));
+}
+
+/** Everything but the payload is parsed. That is cut out of the request as it is. */
+function messageAt(bytes: Buffer, loc: () => string[], span?: Span): unknown {
+  const members = scanMembers(bytes, LIMITS.payloadDepth + 1, span);
+  if (!members) throw invalid(loc(), "must be a JSON object");
+  const message: Record<string, unknown> = {};
+  for (const member of members) {
+    const { name, start, end } = member;
+    if (name === "payload" && bytes[start] !== OPEN_OBJECT) {
+      if (parseSpan(bytes, member) !== null) throw invalid([...loc(), name], "must be a JSON object");
+    } else if (name === "payload" || name === "data") message[name] = new Verbatim(bytes.subarray(start, end));
+    else if (name !== "__proto__") message[name] = parseSpan(bytes, member);
+  }
+  return message;
+}
+
+export function parseMessage(bytes: Buffer): unknown {
+  return decoding(bytes, () => messageAt(bytes, () => BODY));
+}
+
+export function parseBatch(bytes: Buffer): unknown {
+  return decoding(bytes, () => {
+    const list = scanMembers(bytes, LIMITS.payloadDepth + 3)?.findLast(({ name }) => name === "messages");
+    const spans = list && scanElements(bytes, LIMITS.payloadDepth + 2, list);
+    // The service refuses anything but a list of the right length.
+    if (!spans || spans.length > LIMITS.batchMessages) return {};
+    return { messages: spans.map((span, index) => messageAt(bytes, () => ["body", "messages", `[${index}]`], span)) };
+  });
+}
+
+const MARK = randomUUID();
+let spliced: string[] = [];
+
+/** JSON text that `stringify` puts into its answer as it is, so that no number in it is rounded. */
+export class Spliced {
+  constructor(private readonly text: string) {}
+
+  toJSON(): string {
+    spliced.push(this.text);
+    return MARK;
+  }
+}
+
+export function stringify(value: unknown): string {
+  if (spliced.length > 0) spliced = [];
+  const text = JSON.stringify(value);
+  if (spliced.length === 0) return text;
+  let index = 0;
+  return text.replaceAll(`"${MARK}"`, () => spliced[index++] as string);
+}

@@ -1,0 +1,76 @@
+import swagger from "@fastify/swagger";
+import type { FastifyInstance, FastifySchema } from "fastify";
+import { VERSION } from "../model/version.ts";
+import { HttpErrorOut, ValidationErrorOut } from "./errors.ts";
+import { snakeCase } from "./query.ts";
+import type { Route } from "./route.ts";
+
+/** Services validate and `stringify` serialises, so to Fastify a route's schemas are documentation only. */
+export function documentationOf(route: Route): FastifySchema {
+  return { hide: false, route } as FastifySchema;
+}
+
+function describe({ id, summary, access, query, body, response, status }: Route): FastifySchema {
+  const answers = (status ?? [response ? 200 : 204]).map((code) => [
+    code,
+    code === 204 || !response ? { type: "null", description: "Done" } : { description: "Done", ...response },
+  ]);
+  const parameters = Object.entries(query?.properties ?? {}).map(([name, schema]) => [snakeCase(name), schema]);
+  return {
+    operationId: id,
+    summary,
+    tags: [id.slice(0, id.lastIndexOf("."))],
+    security: access === "open" ? [] : [{ bearer: [] }],
+    querystring: query && {
+      type: "object",
+      properties: Object.fromEntries(parameters),
+      required: query.required?.map(snakeCase),
+    },
+    body,
+    response: {
+      ...Object.fromEntries(answers),
+      422: { description: "Invalid input", ...ValidationErrorOut },
+      default: { description: "Refused or failed", ...HttpErrorOut },
+    },
+  };
+}
+
+/** Moves every schema that has a title to `components`, so that generated clients get named types. */
+function withComponents(document: object): object {
+  const schemas: Record<string, unknown> = {};
+  const visit = (value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map(visit);
+    if (typeof value !== "object" || value === null) return value;
+    const entries = Object.entries(value).filter(([name]) => name !== "x-expected");
+    const schema = Object.fromEntries(entries.map(([name, child]) => [name, visit(child)]));
+    if (typeof schema.title !== "string" || !schema.properties) return schema;
+    schemas[schema.title] = { ...schema, type: "object", description: undefined };
+    const reference = { $ref: `#/components/schemas/${schema.title}` };
+    return Array.isArray(schema.type) ? { anyOf: [reference, { type: "null" }] } : reference;
+  };
+  const { components, ...rest } = visit(document) as { components: object };
+  return { ...rest, components: { ...components, schemas } };
+}
+
+/** Call before any route is added. */
+export async function describeRoutes(server: FastifyInstance): Promise<void> {
+  await server.register(swagger, {
+    openapi: {
+      openapi: "3.1.0",
+      info: {
+        title: "Hookwright",
+        version: VERSION,
+        description: "Svix's API, with more fields and routes in its style.",
+      },
+      components: { securitySchemes: { bearer: { type: "http", scheme: "bearer" } } },
+    },
+    transform: ({ schema, url }) => {
+      const { route } = (schema ?? {}) as { route?: Route };
+      return { url, schema: route ? describe(route) : { hide: true } };
+    },
+  });
+}
+
+export function openApiOf(server: FastifyInstance): object {
+  return withComponents(server.swagger());
+}

@@ -1,0 +1,36 @@
+import { unavailable } from "../../model/errors.ts";
+import { JsonObject } from "../../model/schemas/common.ts";
+import { Lifecycle } from "../../service/lifecycle.ts";
+import { openApiOf } from "../openapi.ts";
+import { type Route, route } from "../route.ts";
+
+export const healthRoutes: Route[] = [
+  route({
+    id: "health.get",
+    method: "GET",
+    path: "/api/v1/health",
+    summary: "Liveness: the process answers",
+    access: "open",
+    handle: async () => {},
+  }),
+  route({
+    id: "health.ready",
+    method: "GET",
+    path: "/api/v1/health/ready",
+    summary: "Readiness: the database answers, and no shutdown has begun",
+    access: "open",
+    async handle({ core }) {
+      if (core.one(Lifecycle).draining) throw unavailable("Shutting down");
+      await core.revisions.refresh();
+    },
+  }),
+  route({
+    id: "openapi.get",
+    method: "GET",
+    path: "/api/v1/openapi.json",
+    summary: "This API, as OpenAPI",
+    access: "open",
+    response: JsonObject,
+    handle: async ({ request }) => openApiOf(request.server) as Record<string, unknown>,
+  }),
+];

@@ -1,0 +1,61 @@
+import type { IncomingMessage } from "node:http";
+import Fastify, { type FastifyInstance } from "fastify";
+import { notFound } from "../model/errors.ts";
+import { SECOND } from "../model/units.ts";
+import type { Core } from "../service/core.ts";
+import { sendError } from "./errors.ts";
+import { describeRoutes } from "./openapi.ts";
+import { register } from "./register.ts";
+import { OPERATING_ROUTES, ROUTES } from "./routes/index.ts";
+
+/** For a whole request to arrive. */
+const REQUEST_TIMEOUT = 60 * SECOND;
+
+const PREFLIGHT = {
+  "access-control-allow-methods": "GET, POST, PUT, PATCH, DELETE",
+  "access-control-allow-headers": "authorization, *",
+  "access-control-max-age": "7200",
+};
+
+/** Only for GET and POST: an SDK turns the uid ".." into a trailing slash, which must never delete the parent. */
+function withoutTrailingSlash({ method, url = "/" }: IncomingMessage): string {
+  return method === "GET" || method === "POST" ? url.replace(/^(\/(?:api|ingest)\/[^?]*)\/(\?|$)/, "$1$2") : url;
+}
+
+export async function createServer(core: Core): Promise<FastifyInstance> {
+  const { settings, log } = core;
+  const server = Fastify({
+    requestTimeout: REQUEST_TIMEOUT,
+    return503OnClosing: false,
+    trustProxy: settings.trustProxy ?? false,
+    rewriteUrl: withoutTrailingSlash,
+    routerOptions: { maxParamLength: 2048, querystringParser: () => ({}) },
+    frameworkErrors: (error, _, reply) => sendError(error, reply, log),
+  });
+  server.decorateRequest("token");
+  // Whatever the content type says, a body is bytes until a route decodes it.
+  server.removeAllContentTypeParsers();
+  server.addContentTypeParser("*", { parseAs: "buffer" }, (_, bytes, done) => done(null, bytes));
+  server.setErrorHandler((error, _, reply) => sendError(error, reply, log));
+  server.setNotFoundHandler((_, reply) => sendError(notFound("Route"), reply, log));
+  // Any origin may call with a bearer token. "*" lets none of them read an answer to a cookie.
+  server.addHook("onRequest", (request, reply, done) => {
+    if (request.headers.origin === undefined) return done();
+    reply.header("access-control-allow-origin", "*");
+    if (request.method === "OPTIONS") reply.code(204).headers(PREFLIGHT).send();
+    else done();
+  });
+  await describeRoutes(server);
+  for (const route of settings.role === "deliver" ? OPERATING_ROUTES : ROUTES) register(server, core, route);
+  await server.ready();
+  return server;
+}
+
+/** Lets requests under way finish, for a while. */
+export async function closeServer(server: FastifyInstance): Promise<void> {
+  const idle = setInterval(() => server.server.closeIdleConnections(), 50);
+  const deadline = setTimeout(() => server.server.closeAllConnections(), 10 * SECOND);
+  await server.close();
+  clearInterval(idle);
+  clearTimeout(deadline);
+}

@@ -1,0 +1,92 @@
+import type { AddressInfo } from "node:net";
+import type { FastifyInstance } from "fastify";
+import { type MountedApi, type MountOptions, mount } from "./api/mount.ts";
+import { publicUrlOf, readSettings, type SettingInputs } from "./model/settings.ts";
+import { Authenticator } from "./service/authenticator.ts";
+import { type Core, type Dependencies, openCore } from "./service/core.ts";
+import { Lifecycle } from "./service/lifecycle.ts";
+import type { AnyEvents } from "./service/messages.ts";
+import { parsingPresenter } from "./service/presenter.ts";
+import { Services } from "./service/services.ts";
+
+export type { MountedApi, MountOptions } from "./api/mount.ts";
+export { HookwrightError } from "./model/errors.ts";
+export type { Filter } from "./model/filter.ts";
+export type * from "./model/schemas/applications.ts";
+export type { Page } from "./model/schemas/common.ts";
+export type * from "./model/schemas/endpoints.ts";
+export type * from "./model/schemas/event-types.ts";
+export type * from "./model/schemas/messages.ts";
+export { SettingError } from "./model/settings.ts";
+export type { Dependencies } from "./service/core.ts";
+export type { NewMessage, SendOptions } from "./service/messages.ts";
+export type { PostgresTransaction } from "./store/postgres/transactions.ts";
+
+/** Every setting, by its camelCase name. One that is left out is read from its `HOOKWRIGHT_*` variable. */
+export type HookwrightOptions = SettingInputs;
+
+export interface Listening {
+  /** Where the server listens. */
+  url: string;
+  /** The admin token, when this call made the installation's first. It cannot be shown again. */
+  token: string | undefined;
+}
+
+/** The engine, in your process. `Events` maps each event type's name to its payload's type. */
+export class Hookwright<Events = AnyEvents> extends Services<Events> {
+  readonly #core: Core;
+  #server: Promise<FastifyInstance> | undefined;
+
+  private constructor(core: Core) {
+    super(core, { presenter: parsingPresenter });
+    this.#core = core;
+  }
+
+  /** Connects, and creates or upgrades the tables. Nothing is delivered from this process until `start`. */
+  static async open<Events = AnyEvents>(
+    options: HookwrightOptions = {},
+    dependencies: Dependencies = {},
+  ): Promise<Hookwright<Events>> {
+    const core = await openCore(readSettings(options, process.env), dependencies);
+    await core.one(Lifecycle).open();
+    return new Hookwright(core);
+  }
+
+  /** The engine's parts, for the command line and the tests. Not a stable interface. */
+  static coreOf(hooks: Hookwright<never> | Hookwright): Core {
+    return hooks.#core;
+  }
+
+  /** Delivers, and runs handlers, in this process. */
+  start(): Promise<void> {
+    return this.#core.one(Lifecycle).start();
+  }
+
+  /** The REST API, the dashboard and the portal, to mount in your own server. */
+  api(options: MountOptions = {}): MountedApi {
+    return mount(() => this.#loadServer(), options);
+  }
+
+  /** Serves the same on the `host` and `port` settings. */
+  async listen(): Promise<Listening> {
+    const { settings } = this.#core;
+    const server = await this.#loadServer();
+    await server.listen({ host: settings.host, port: settings.port });
+    settings.port = (server.server.address() as AddressInfo).port;
+    const token = await this.#core.one(Authenticator).createFirstToken();
+    return { url: publicUrlOf({ ...settings, publicUrl: undefined }), token };
+  }
+
+  /** Finishes what is in flight and lets go of everything, so that the process can exit. */
+  async close(): Promise<void> {
+    const lifecycle = this.#core.one(Lifecycle);
+    lifecycle.draining = true;
+    if (this.#server) await (await import("./api/server.ts")).closeServer(await this.#server);
+    await lifecycle.close();
+  }
+
+  #loadServer(): Promise<FastifyInstance> {
+    this.#server ??= import("./api/server.ts").then(({ createServer }) => createServer(this.#core));
+    return this.#server;
+  }
+}

@@ -1,0 +1,177 @@
+import { isUtf8 } from "node:buffer";
+import { dateAt, formatDate } from "../model/dates.ts";
+import { invalid, tooLarge } from "../model/errors.ts";
+import { JsonSyntaxError, scanDocument } from "../model/json-scan.ts";
+import { LIMITS } from "../model/limits.ts";
+import { asBuffer, joinLabels, type MessageDetails } from "../model/records.ts";
+import { MessageIn } from "../model/schemas/messages.ts";
+import { DAY, formatDuration, HOUR } from "../model/units.ts";
+import type { CatalogEntry } from "./catalog.ts";
+import type { Draft } from "./intake.ts";
+import { validate } from "./validate.ts";
+
+/** JSON text, already scanned, that goes out exactly as it is. */
+export class Verbatim {
+  constructor(readonly bytes: Buffer) {}
+}
+
+export interface DraftContext {
+  types: { get(name: string): CatalogEntry | undefined };
+  maxPayload: number;
+  now: number;
+  trace: string | undefined;
+  /** Where the message is in the request. */
+  loc: string[];
+  onBrokenSchema(): void;
+}
+
+const CLOSE_OBJECT = Buffer.from("}");
+
+/** Checks that the bytes are one JSON value, and leaves them untouched. */
+export function verbatim(json: string | Uint8Array, loc: string[], mustBeObject: boolean): Verbatim {
+  const bytes = typeof json === "string" ? Buffer.from(json) : asBuffer(json);
+  if (!isUtf8(bytes)) throw invalid(loc, "is not valid UTF-8");
+  try {
+    const { start } = scanDocument(bytes, LIMITS.payloadDepth);
+    if (mustBeObject && bytes[start] !== 0x7b) throw invalid(loc, "must be a JSON object");
+    return new Verbatim(bytes);
+  } catch (error) {
+    throw error instanceof JsonSyntaxError ? invalid(loc, error.message, "value_error.jsondecode") : error;
+  }
+}
+
+function serialized(value: unknown, loc: string[], mustBeObject: boolean): Buffer {
+  if (value instanceof Verbatim) return value.bytes;
+  let text: string | undefined;
+  try {
+    text = JSON.stringify(value);
+  } catch (error) {
+    throw invalid(loc, `cannot be written as JSON: ${(error as Error).message}`);
+  }
+  return verbatim(text ?? "", loc, mustBeObject).bytes;
+}
+
+/** In the library, a `payload` that is text or bytes is the JSON to send. The bytes are copied: they are sent later. */
+export function checkedMessage(input: MessageIn, loc: string[]): MessageIn {
+  const payload = input?.payload;
+  const isText = typeof payload === "string" || payload instanceof Uint8Array;
+  return validate(
+    MessageIn,
+    isText ? { ...input, payload: verbatim(Buffer.from(payload), [...loc, "payload"], true) } : input,
+    loc,
+  );
+}
+
+function contentOf(input: MessageIn, loc: string[]): { field: string; bytes: Buffer } {
+  const { payload, data } = input;
+  const raw = input.transformationsParams?.rawPayload;
+  if (data !== undefined && (payload !== undefined || typeof raw === "string")) {
+    throw invalid([...loc, "data"], "cannot be given together with payload");
+  }
+  if (typeof raw === "string") {
+    if (raw.isWellFormed()) return { field: "payload", bytes: Buffer.from(raw) };
+    throw invalid([...loc, "transformationsParams", "rawPayload"], "holds half of a surrogate pair");
+  }
+  if (data !== undefined) return { field: "data", bytes: serialized(data, [...loc, "data"], false) };
+  if (payload === undefined) throw invalid([...loc, "payload"], "is required, unless data is given");
+  return {
+    field: "payload",
+    bytes: payload instanceof Verbatim ? payload.bytes : serialized(payload, [...loc, "payload"], true),
+  };
+}
+
+/** Returns the schema version that the message has, when the catalog knows any. */
+function checkAgainstCatalog(
+  input: MessageIn,
+  field: string,
+  bytes: Buffer,
+  context: DraftContext,
+): string | undefined {
+  const { loc } = context;
+  const type = context.types.get(input.eventType);
+  if (type?.record.archived) throw invalid([...loc, "eventType"], `the event type "${input.eventType}" is archived`);
+  const version = input.schemaVersion?.toString() ?? type?.versions[0];
+  if (version === undefined || !type?.versions.length) return version;
+  if (!type.versions.includes(version)) throw type.unknownVersion([...loc, "schemaVersion"]);
+  try {
+    const text = new TextDecoder().decode(verbatim(bytes, [...loc, field], false).bytes);
+    type.check(version, JSON.parse(text), [...loc, field]);
+  } catch (error) {
+    context.onBrokenSchema();
+    throw error;
+  }
+  return version;
+}
+
+function contentTypeOf({ transformationsParams }: MessageIn, loc: string[]): string | undefined {
+  const headers = Object.entries(transformationsParams?.headers ?? {});
+  const contentType = headers.find(([name]) => name.toLowerCase() === "content-type")?.[1].trim();
+  if (contentType === undefined || /^[ -~]{1,256}$/.test(contentType)) return contentType;
+  throw invalid([...loc, "transformationsParams", "headers", "content-type"], "must be 1 to 256 printable characters");
+}
+
+function detailsOfInput(
+  input: MessageIn,
+  schemaVersion: string | undefined,
+  context: DraftContext,
+): MessageDetails | undefined {
+  const { loc, now, trace } = context;
+  const { deliverAt: at, occurredAt, resource, transformationsParams } = input;
+  if (!at && !occurredAt && !resource && !transformationsParams && !schemaVersion && !trace) return undefined;
+  const deliverAt = dateAt([...loc, "deliverAt"], at) ?? now;
+  if (deliverAt > now + LIMITS.scheduleAhead) {
+    throw invalid([...loc, "deliverAt"], `must be at most ${formatDuration(LIMITS.scheduleAhead)} ahead`);
+  }
+  return {
+    contentType: contentTypeOf(input, loc),
+    deliverAt: deliverAt > now ? deliverAt : undefined,
+    schemaVersion,
+    occurredAt: dateAt([...loc, "occurredAt"], occurredAt),
+    resourceVersion: resource?.version ?? undefined,
+    trace,
+  };
+}
+
+function payloadExpiry(
+  { payloadRetentionPeriod: days, payloadRetentionHours: hours }: MessageIn,
+  context: DraftContext,
+): number | null {
+  if (days && hours)
+    throw invalid([...context.loc, "payloadRetentionHours"], "cannot be given with payloadRetentionPeriod");
+  return days || hours ? context.now + (days ?? 0) * DAY + (hours ?? 0) * HOUR : null;
+}
+
+function envelope(input: MessageIn, data: Buffer, details: MessageDetails | undefined): Draft["body"] {
+  const { schemaVersion = "1", occurredAt, resourceVersion } = details ?? {};
+  const version = input.schemaVersion ?? (/^[1-9]\d{0,8}$/.test(schemaVersion) ? Number(schemaVersion) : schemaVersion);
+  const resource = input.resource ? { id: input.resource.id, version: resourceVersion } : undefined;
+  return (id, time) => {
+    const head = JSON.stringify({
+      id,
+      type: input.eventType,
+      occurred_at: formatDate(occurredAt ?? time),
+      version,
+      resource,
+    });
+    return Buffer.concat([Buffer.from(`${head.slice(0, -1)},"data":`), data, CLOSE_OBJECT]);
+  };
+}
+
+/** Everything that can be judged of a message without the database. `input` has been through `checkedMessage`. */
+export function draftOf(input: MessageIn, context: DraftContext): Draft {
+  const { field, bytes } = contentOf(input, context.loc);
+  if (bytes.length > context.maxPayload) {
+    throw tooLarge(`The ${field} is ${bytes.length} bytes; the limit is ${context.maxPayload}`);
+  }
+  const details = detailsOfInput(input, checkAgainstCatalog(input, field, bytes, context), context);
+  return {
+    eventType: input.eventType,
+    body: field === "data" ? envelope(input, bytes, details) : bytes,
+    details,
+    eventId: input.eventId,
+    resourceId: input.resource?.id,
+    channels: joinLabels(input.channels),
+    tags: joinLabels(input.tags),
+    payloadExpiresAt: payloadExpiry(input, context),
+  };
+}

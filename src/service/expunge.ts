@@ -1,0 +1,3 @@
+import { Service } from "./service.ts";
+
+export class Expunge extends Service {}

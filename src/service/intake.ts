@@ -1,0 +1,135 @@
+import type { Acceptance, RoutedMessage } from "../delivery/committer.ts";
+import type { AppRoute, EndpointRoute } from "../delivery/endpoint-route.ts";
+import { type Claim, idClaim } from "../model/claims.ts";
+import { HookwrightError, tooLarge, unavailable } from "../model/errors.ts";
+import { parseForFilter } from "../model/filter.ts";
+import { type Key, timeOfKey } from "../model/ids.ts";
+import { LIMITS } from "../model/limits.ts";
+import type { MessageDetails, MessageRecord, WholeMessage } from "../model/records.ts";
+import { Catalog, type EventTypeMap } from "./catalog.ts";
+import type { Core } from "./core.ts";
+
+/** A message before it has an id. */
+export interface Draft
+  extends Partial<
+    Pick<MessageRecord, "eventId" | "providerId" | "resourceId" | "channels" | "tags" | "payloadExpiresAt">
+  > {
+  eventType: string;
+  /** An envelope holds the message's id and time, so it is written once they are known. */
+  body: Uint8Array | ((id: string, time: number) => Uint8Array);
+  details?: MessageDetails;
+  /** Beside those of its `eventId` and `providerId`. */
+  claims?: Claim[];
+  /** In place of the endpoints that subscribe to it. */
+  recipients?(app: AppRoute): EndpointRoute[];
+  /** Given out earlier, in the caller's transaction. */
+  identity?: { key: Key; id: string };
+}
+
+export interface IntakeRequest {
+  /** Both are called again whenever the commit finds that what they went by has changed. */
+  app(): AppRoute | Promise<AppRoute>;
+  drafts(types: EventTypeMap, app: AppRoute): Draft[];
+  /** The request's idempotency key. Its value becomes the messages' keys, joined by commas. */
+  claim?: Claim;
+}
+
+export type Intaken =
+  | { kind: "committed"; messages: WholeMessage[] }
+  /** Nothing was stored. By claim name, the key of the message that holds it; other requests' claims may be among them. */
+  | { kind: "taken"; claims: Map<string, string> };
+
+const MOST_TRIES = 5;
+const NO_DETAILS: MessageDetails = Object.freeze({});
+
+/** The one way in for every message: sent, received, relayed from the outbox, or raised as an alert. */
+export class Intake {
+  readonly #catalog: Catalog;
+
+  constructor(private readonly core: Core) {
+    this.#catalog = core.one(Catalog);
+  }
+
+  /** Resolves once the messages, their deliveries and their claims are on disk, all or none. */
+  async accept(request: IntakeRequest): Promise<Intaken> {
+    const { revisions, dispatcher } = this.core;
+    // After one refresh, the caches are newer than the request, and the commit has nothing left to check.
+    let refreshed = false;
+    for (let tries = 0; tries < MOST_TRIES; tries++) {
+      const revision = refreshed ? undefined : revisions.current;
+      const found = request.app();
+      const app = found instanceof Promise ? await found : found;
+      const types = this.#catalog.cached ?? (await this.#catalog.load());
+      let acceptance: Acceptance;
+      try {
+        acceptance = this.route(app, request.drafts(types, app), revision);
+      } catch (error) {
+        // A refusal never reaches the commit, so it is checked here that it does not rest on an old catalog.
+        if (!refreshed && error instanceof HookwrightError) await revisions.refresh();
+        if (refreshed || this.#catalog.cached === types) throw error;
+        refreshed = true;
+        continue;
+      }
+      const messages = acceptance.messages.map(({ message }) => message);
+      if (request.claim) {
+        const { name, expiresAt } = request.claim;
+        acceptance.claims.push({ name, expiresAt, value: messages.map(({ key }) => key).join() });
+      }
+      const verdict = await dispatcher.committer.accept(acceptance);
+      if (verdict.kind === "committed") return { kind: "committed", messages };
+      if (verdict.kind === "taken") return verdict;
+      await revisions.refresh();
+      refreshed = true;
+    }
+    throw unavailable("The message could not be given an id of its own");
+  }
+
+  route(app: AppRoute, drafts: Draft[], revision: number | undefined): Acceptance {
+    const appKey = app.record.key;
+    const claims: Acceptance["claims"] = [];
+    let deliveries = 0;
+    const messages = drafts.map((draft): RoutedMessage => {
+      const message = this.messageOf(appKey, draft);
+      const { eventId, providerId } = message;
+      if (eventId !== null) claims.push({ ...idClaim("eventId", eventId, appKey), value: `${message.key}` });
+      if (providerId !== null) claims.push({ ...idClaim("providerId", providerId, appKey), value: `${message.key}` });
+      if (draft.claims) for (const claim of draft.claims) claims.push({ ...claim, value: `${message.key}` });
+      const endpoints = draft.recipients?.(app) ?? subscribers(app, message);
+      deliveries += endpoints.length;
+      if (deliveries > LIMITS.deliveriesPerRequest) {
+        throw tooLarge(`One request may make ${LIMITS.deliveriesPerRequest} deliveries: send smaller batches`);
+      }
+      return { message, details: draft.details ?? NO_DETAILS, endpoints };
+    });
+    return { app, revision, claims, messages };
+  }
+
+  messageOf(appKey: number, draft: Draft): WholeMessage {
+    const { keys } = this.core;
+    const key = draft.identity?.key ?? keys.next();
+    const id = draft.identity?.id ?? keys.id("msg_", key);
+    return {
+      key,
+      appKey,
+      id,
+      eventType: draft.eventType,
+      eventId: draft.eventId ?? null,
+      providerId: draft.providerId ?? null,
+      resourceId: draft.resourceId ?? null,
+      channels: draft.channels ?? null,
+      tags: draft.tags ?? null,
+      details: draft.details ? JSON.stringify(draft.details) : null,
+      payloadExpiresAt: draft.payloadExpiresAt ?? null,
+      payload: typeof draft.body === "function" ? draft.body(id, timeOfKey(key)) : draft.body,
+    };
+  }
+}
+
+export function subscribers(app: AppRoute, message: WholeMessage): EndpointRoute[] {
+  let parsed: { value: unknown } | undefined;
+  const payload = (): unknown => {
+    parsed ??= { value: parseForFilter(message.payload) };
+    return parsed.value;
+  };
+  return app.endpoints.filter((endpoint) => endpoint.wants(message, payload));
+}

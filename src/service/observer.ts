@@ -1,0 +1,9 @@
+import type { Background, Core } from "./core.ts";
+
+export class Observer implements Background {
+  constructor(readonly core: Core) {}
+
+  start(): void {}
+
+  stop(): void {}
+}

@@ -1,0 +1,3 @@
+import { Service } from "./service.ts";
+
+export class Pull extends Service {}

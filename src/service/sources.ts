@@ -1,0 +1,3 @@
+import { Service } from "./service.ts";
+
+export class Sources extends Service {}
