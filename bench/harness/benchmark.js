@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { cases } from "../cases.js";
 import { systems } from "../systems.js";
 import { divideCores } from "./machine.js";
-import { killAll } from "./processes.js";
+import { stopAll } from "./processes.js";
 import { describeCase, describeRun } from "./report.js";
 import { newCredentials } from "./server.js";
 import { summarize } from "./summary.js";
@@ -41,7 +41,7 @@ function makeScratch(parent) {
   }
   const scratch = makeFolder(parent);
   process.on("exit", () => {
-    killAll();
+    stopAll();
     removeFolder(scratch);
   });
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(130));

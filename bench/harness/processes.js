@@ -7,11 +7,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 const START_LIMIT_MS = 60_000;
 const STOP_LIMIT_MS = 20_000;
-const running = new Set();
+/** Each child, with the signal that stops it. */
+const running = new Map();
 
 /** For a benchmark that is interrupted. */
-export function killAll() {
-  for (const child of running) child.kill("SIGKILL");
+export function stopAll() {
+  for (const [child, signal] of running) child.kill(signal);
 }
 
 export function findProgram(name, debianPackage, moreFolders = []) {
@@ -35,7 +36,7 @@ export async function startProcess(command, { cores, log, isReady, stopSignal = 
   const startedAt = performance.now();
   const child = spawn("taskset", ["-c", cores.join(), ...command], { ...options, stdio: ["ignore", output, output] });
   closeSync(output);
-  running.add(child);
+  running.set(child, stopSignal);
   const exited = once(child, "exit").finally(() => running.delete(child));
   const lastOutput = () => readFileSync(log, "utf8").slice(-2000).trim();
 
