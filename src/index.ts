@@ -1,6 +1,6 @@
 import type { AddressInfo } from "node:net";
 import type { FastifyInstance } from "fastify";
-import { type MountedApi, type MountOptions, mount } from "./api/mount.ts";
+import { type MountedApi, type MountOptions, mount } from "./adapters/mount.ts";
 import { publicUrlOf, readSettings, type SettingInputs } from "./model/settings.ts";
 import { Authenticator } from "./service/authenticator.ts";
 import { type Core, type Dependencies, openCore } from "./service/core.ts";
@@ -9,7 +9,7 @@ import type { AnyEvents } from "./service/messages.ts";
 import { parsingPresenter } from "./service/presenter.ts";
 import { Services } from "./service/services.ts";
 
-export type { MountedApi, MountOptions } from "./api/mount.ts";
+export type { MountedApi, MountOptions } from "./adapters/mount.ts";
 export { HookwrightError } from "./model/errors.ts";
 export type { Filter } from "./model/filter.ts";
 export type * from "./model/schemas/applications.ts";
