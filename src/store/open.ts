@@ -1,8 +1,10 @@
-import { closeSync, existsSync, linkSync, mkdirSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { Cipher, generateEncryptionKey, parseEncryptionKey } from "../model/cipher.ts";
+import { Cipher, generateEncryptionKey } from "../model/cipher.ts";
 import type { Clock } from "../model/clock.ts";
 import { SettingError, type SettingName, type Settings } from "../model/settings.ts";
+import { KEY_CHECK, opens } from "./key-check.ts";
+import { KeyFile, OWNER_ONLY } from "./key-file.ts";
 import type { Store } from "./store.ts";
 
 export interface StoreDependencies {
@@ -15,14 +17,8 @@ export interface OpenedStore {
   cipher: Cipher;
 }
 
-const OWNER_ONLY = 0o600;
-
 export function isPostgres(database: string): boolean {
   return /^postgres(ql)?:/i.test(database);
-}
-
-export function keyFileOf(database: string): string {
-  return `${resolve(database)}.key`;
 }
 
 /** A setting that holds PEM text, or names a file that does. */
@@ -63,22 +59,13 @@ export async function connectStore(
 
 /** Connects, and makes sure that the encryption key is the one that the stored secrets were sealed with. */
 export async function openStore(settings: Settings, dependencies: StoreDependencies): Promise<OpenedStore> {
-  const { database } = settings;
-  const given = settings.encryptionKey ?? (isPostgres(database) ? undefined : readKeyFile(keyFileOf(database)));
-  if (!given && isPostgres(database)) {
-    throw new SettingError("encryptionKey", "is required on PostgreSQL. Make one with: openssl rand -base64 32");
-  }
-  const key = given ?? Buffer.from(generateEncryptionKey(), "base64");
+  const { database, encryptionKey } = settings;
+  if (!encryptionKey && isPostgres(database)) throw keyRequired();
+  const file = encryptionKey ? undefined : new KeyFile(database);
+  const key = encryptionKey ?? file?.read() ?? Buffer.from(generateEncryptionKey(), "base64");
   const store = await connectStore(settings, key, dependencies);
   try {
-    if (given) return await checked(store, new Cipher(key));
-    const file = keyFileOf(database);
-    // In this order: a process that starts beside this one writes the file before the fact.
-    if ((await store.read("readFact", "keyCheck")) !== undefined && !existsSync(file)) {
-      throw new SettingError("encryptionKey", `is not set and ${file} is missing, but the database was encrypted`);
-    }
-    createKeyFile(file, key);
-    if (readKeyFile(file)?.equals(key)) return await checked(store, new Cipher(key));
+    if ((await settleKey(store, settings, key, file)).equals(key)) return { store, cipher: new Cipher(key) };
   } catch (error) {
     await store.close();
     throw error;
@@ -87,32 +74,40 @@ export async function openStore(settings: Settings, dependencies: StoreDependenc
   return openStore(settings, dependencies);
 }
 
-async function checked(store: Store, cipher: Cipher): Promise<OpenedStore> {
-  const { result } = await store.write("keepFact", { name: "keyCheck", value: cipher.seal("hookwright") });
-  try {
-    cipher.open(result);
-  } catch {
-    throw new SettingError("encryptionKey", "is not the key that this database was encrypted with");
+/** The database's key, which `offered` becomes if it has none. Afterwards the key file, where one is used, holds it. */
+async function settleKey(store: Store, settings: Settings, offered: Buffer, file?: KeyFile): Promise<Buffer> {
+  let check = await store.read("readFact", KEY_CHECK);
+  if (check === undefined) {
+    // In this order: a process that starts beside this one writes the file before the fact.
+    file?.create(offered);
+    const value = new Cipher(file?.read() ?? offered).seal("hookwright");
+    check = (await store.write("keepFact", { name: KEY_CHECK, value })).result;
   }
-  return { store, cipher };
-}
-
-function readKeyFile(file: string): Buffer | undefined {
-  if (!existsSync(file)) return undefined;
-  const key = parseEncryptionKey(readFileSync(file, "utf8"));
-  if (!key) throw new SettingError("encryptionKey", `is not set and ${file} does not hold 32 bytes in base64`);
+  const { key, staged } = findKey(settings, check);
+  if (staged) file?.promote(staged);
   return key;
 }
 
-/** The file appears whole or not at all, and never replaces one that another process made meanwhile. */
-function createKeyFile(file: string, key: Buffer): void {
-  const draft = `${file}.${crypto.randomUUID()}`;
-  writeFileSync(draft, `${key.toString("base64")}\n`, { mode: OWNER_ONLY, flush: true });
-  try {
-    linkSync(draft, file);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
-  } finally {
-    rmSync(draft);
+function keyRequired(): SettingError {
+  return new SettingError("encryptionKey", "is required on PostgreSQL. Make one with: openssl rand -base64 32");
+}
+
+/** The key that opens `check`, from the setting or else from beside a SQLite database. Changes nothing. */
+export function findKey(
+  { database, encryptionKey }: Pick<Settings, "database" | "encryptionKey">,
+  check: string,
+): { key: Buffer; staged?: string } {
+  const fits = (key: Buffer): boolean => opens(new Cipher(key), check);
+  if (encryptionKey) {
+    if (fits(encryptionKey)) return { key: encryptionKey };
+    throw new SettingError("encryptionKey", "is not the key that this database was encrypted with");
   }
+  if (isPostgres(database)) throw new SettingError("encryptionKey", "is not set, but the database was encrypted");
+  const file = new KeyFile(database);
+  const found = file.find(fits);
+  if (found) return found;
+  const problem = existsSync(file.path)
+    ? "is not the key that this database was encrypted with"
+    : "is missing, but the database was encrypted";
+  throw new SettingError("encryptionKey", `is not set and ${file.path} ${problem}`);
 }

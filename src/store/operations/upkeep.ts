@@ -1,3 +1,169 @@
-export const upkeepReads = {};
+import { deserialize, serialize } from "node:v8";
+import { type SqlBool, sql } from "kysely";
+import { Cipher } from "../../model/cipher.ts";
+import { conflict } from "../../model/errors.ts";
+import type { Key } from "../../model/ids.ts";
+import { OUTCOME } from "../../model/records.ts";
+import { KEY_CHECK, opens } from "../key-check.ts";
+import type { Session } from "../session.ts";
 
-export const upkeepWrites = {};
+/** Every column that holds sealed values. `where` leaves out the rows whose value is something else. */
+const SEALED = [
+  { table: "applications", id: "key", column: "secrets", where: "secrets <> ''" },
+  { table: "endpoints", id: "key", column: "secrets", where: "secrets <> ''" },
+  // The other claims hold the keys of messages.
+  {
+    table: "claims",
+    id: "name",
+    column: "value",
+    where: "expires_at is not null and ltrim(value, '0123456789,') <> ''",
+  },
+] as const;
+
+export type Resealed = Record<(typeof SEALED)[number]["table"], number>;
+
+const SLICE = 200;
+
+/** A stored answer is a write's result, whose records have sealed `secrets` of their own. */
+function resealWithin(value: unknown, reseal: (sealed: string) => string): void {
+  if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return;
+  for (const [name, item] of Object.entries(value)) {
+    if (name === "secrets" && typeof item === "string" && item !== "") Object.assign(value, { secrets: reseal(item) });
+    else resealWithin(item, reseal);
+  }
+}
+
+async function resealColumn(
+  { db, oneOf }: Session,
+  { table, id, column, where }: (typeof SEALED)[number],
+  reseal: (sealed: string) => string,
+): Promise<number> {
+  let after: string | number = id === "key" ? 0 : "";
+  for (let count = 0; ; ) {
+    const { rows } = await sql<{ id: string | number; sealed: string }>`
+      select ${sql.ref(id)} as id, ${sql.ref(column)} as sealed from ${sql.table(table)}
+      where ${sql.ref(id)} > ${after as string} and ${sql.raw(where)} order by 1 limit ${SLICE}`.execute(db);
+    if (rows.length === 0) return count;
+    const cases = rows.map((row) => sql`when ${row.id} then ${reseal(row.sealed)}`);
+    const ids: Array<string | number> = rows.map((row) => row.id);
+    await sql`update ${sql.table(table)} set ${sql.ref(column)} = case ${sql.ref(id)} ${sql.join(cases, sql` `)} end
+      where ${oneOf(id, ids)}`.execute(db);
+    count += rows.length;
+    after = ids.at(-1) as string | number;
+  }
+}
+
+async function countLiveNodes({ db, leaseClock, presence }: Session, silence: number): Promise<number> {
+  const nodes = await db
+    .selectFrom("nodes")
+    .select("presence")
+    .where("heartbeatAt", ">", sql<number>`${leaseClock} - ${silence}`)
+    .execute();
+  return nodes.filter((node) => !presence.isGone(node.presence)).length;
+}
+
+export interface Survey {
+  /** Nodes that deliver. */
+  nodes: number;
+  /** These counts stop at the limit that was asked for. */
+  pending: number;
+  held: number;
+  deadLetters: number;
+  outbox: number;
+  rejected: number;
+  lastRejection: string | undefined;
+  oldestInOutbox: Key | undefined;
+  /** The oldest message that should have gone out by now. */
+  oldestDue: { messageKey: Key; dueAt: number } | undefined;
+  sources: number;
+}
+
+export const upkeepReads = {
+  async readDatabaseClock({ db, leaseClock }: Session, _: null): Promise<number> {
+    return (await db.selectNoFrom(leaseClock.as("now")).executeTakeFirstOrThrow()).now;
+  },
+
+  async survey(session: Session, { silence, limit }: { silence: number; limit: number }): Promise<Survey> {
+    const { db, now } = session;
+    const count = async (table: string, where: string): Promise<number> => {
+      const { rows } = await sql<{ count: number }>`select count(*) as count from (
+        select 1 from ${sql.table(table)} where ${sql.raw(where)} limit ${limit}) as found`.execute(db);
+      return rows[0]?.count ?? 0;
+    };
+    const live = db.selectFrom("endpoints").where("deletedAt", "is", null);
+    const isHeld = sql<SqlBool>`(paused = 1 or unverified = 1 or breaker_open = 1)`;
+    const held = db
+      .selectFrom("queue")
+      .select("messageKey")
+      .where("endpointKey", "in", live.select("key").where(isHeld));
+    // An ordered endpoint's deliveries wait behind a retry, and a pull endpoint's for their consumer.
+    const flowing = live.select("key").where(sql<SqlBool>`not ${isHeld} and ordered = 0 and kind <> 'pull'`);
+    const outbox = db.selectFrom("outbox").select(["key", "rejection"]).limit(1);
+    return {
+      nodes: await countLiveNodes(session, silence),
+      pending: await count("queue", "true"),
+      held: (
+        await db
+          .selectFrom(held.limit(limit).as("found"))
+          .select(db.fn.countAll<number>().as("count"))
+          .executeTakeFirstOrThrow()
+      ).count,
+      deadLetters: await count("attempts", `outcome = ${OUTCOME.dead}`),
+      outbox: await count("outbox", "rejection is null"),
+      rejected: await count("outbox", "rejection is not null"),
+      lastRejection:
+        (await outbox.where("rejection", "is not", null).orderBy("position", "desc").executeTakeFirst())?.rejection ??
+        undefined,
+      oldestInOutbox: (await outbox.where("rejection", "is", null).orderBy("position").executeTakeFirst())?.key,
+      oldestDue: await db
+        .selectFrom("queue")
+        .select(["messageKey", "dueAt"])
+        .where("owner", "is", null)
+        .where("dueAt", "<=", now)
+        .where("endpointKey", "in", flowing)
+        .orderBy("dueAt")
+        .orderBy("messageKey")
+        .limit(1)
+        .executeTakeFirst(),
+      sources: await count("applications", "kind = 'source' and deleted_at is null"),
+    };
+  },
+};
+
+export const upkeepWrites = {
+  /** Seals everything again under another key, in one transaction. */
+  async changeKey(session: Session, keys: { from: Uint8Array; to: Uint8Array; silence: number }): Promise<Resealed> {
+    const { db } = session;
+    const [from, to] = [new Cipher(keys.from), new Cipher(keys.to)];
+    const reseal = (sealed: string): string => to.sealBytes(from.openBytes(sealed));
+    const resealAnswer = (sealed: string): string => {
+      const answer: unknown = deserialize(from.openBytes(sealed));
+      resealWithin(answer, reseal);
+      return to.sealBytes(serialize(answer));
+    };
+
+    const check = db.selectFrom("facts").select("value").where("name", "=", KEY_CHECK).forUpdate();
+    if (!opens(from, (await check.executeTakeFirstOrThrow()).value)) throw conflict("The key was changed meanwhile");
+    if ((await countLiveNodes(session, keys.silence)) > 0) {
+      throw conflict("A process is delivering from this database, and could not sign after the change. Stop it first");
+    }
+    // A frozen node has to join again when it wakes, which its key no longer lets it do.
+    await db.deleteFrom("nodes").execute();
+    await db.deleteFrom("leases").execute();
+    await db.updateTable("queue").set({ owner: null }).where("owner", "is not", null).execute();
+
+    const counts = {} as Resealed;
+    for (const sealed of SEALED) {
+      counts[sealed.table] = await resealColumn(session, sealed, sealed.table === "claims" ? resealAnswer : reseal);
+    }
+    for (const { name, value } of await db.selectFrom("facts").selectAll().execute()) {
+      if (opens(from, value))
+        await db
+          .updateTable("facts")
+          .set({ value: reseal(value) })
+          .where("name", "=", name)
+          .execute();
+    }
+    return counts;
+  },
+};
