@@ -1,14 +1,15 @@
 import { once } from "node:events";
-import { Hookwright, type HookwrightOptions } from "../index.ts";
+import type { Cli } from "./frame/cli.ts";
 
-export async function serve(options: HookwrightOptions): Promise<void> {
-  const stopped = Promise.race([once(process, "SIGTERM"), once(process, "SIGINT")]);
-  const hooks = await Hookwright.open(options);
+export async function serve(cli: Cli): Promise<void> {
+  const stopped = once(cli.interruption(), "abort");
+  const { role } = cli.settings();
+  const hooks = await cli.open();
   try {
-    if (Hookwright.coreOf(hooks).settings.role !== "accept") await hooks.start();
+    if (role !== "accept") await hooks.start();
     const { url, token } = await hooks.listen();
-    console.log(`Hookwright is listening on ${url}`);
-    if (token) console.log(`Admin token (shown only this once): ${token}`);
+    cli.out.line(`Hookwright is listening on ${url}`);
+    if (token) cli.out.line(`Admin token (shown only this once): ${token}`);
     await stopped;
   } finally {
     await hooks.close();

@@ -1,0 +1,66 @@
+import { SETTING_LIST, type SettingName, variableOf } from "../../model/settings.ts";
+import type { Cli } from "./cli.ts";
+
+export const EXIT = { ok: 0, failed: 1, usage: 2, unreachable: 3, interrupted: 130 } as const;
+
+export interface OptionSpec {
+  description: string;
+  default?: string;
+  required?: boolean;
+  /** May be given several times. Its value is a list. */
+  repeat?: boolean;
+  choices?: readonly string[];
+}
+
+/** Gets the arguments and options in one object, by their camelCase names. May return an exit code. */
+export type Handler = (cli: Cli, input: never) => Promise<void> | Promise<number | undefined>;
+
+/** All that help and the manual need. The code comes from `load`, so that `--help` imports none of it. */
+export interface CommandSpec {
+  /** One or two words, such as "app create". */
+  name: string;
+  summary: string;
+  details?: string;
+  /** Such as `{ "<app>": "Its id or uid" }`. */
+  arguments?: Record<string, string>;
+  /** Such as `{ "--uid <uid>": "Your own name for it" }`. */
+  options?: Record<string, string | OptionSpec>;
+  /** What each example does, and its command line. */
+  examples: Record<string, string>;
+  load(): Promise<Handler>;
+}
+
+export interface Section {
+  title: string;
+  /** What the first word of its two-word commands stands for. */
+  groups?: Record<string, string>;
+  commands: CommandSpec[];
+}
+
+export const API_OPTIONS = {
+  "--url <url>": "The server (HOOKWRIGHT_URL; else from HOOKWRIGHT_HOST and HOOKWRIGHT_PORT)",
+  "--token <token>": "An API token (HOOKWRIGHT_TOKEN)",
+};
+
+export const CONFIRM_OPTIONS = { "-y, --yes": "Do not ask. Needed without a terminal" };
+
+export function flagOf(name: string): string {
+  return `--${name.replace(/[A-Z]/g, "-$&").toLowerCase()}`;
+}
+
+/** A flag for each of these settings, or for all. `cli.settings(input)` reads them. */
+export function settingOptions(...names: SettingName[]): Record<string, string> {
+  const chosen = SETTING_LIST.filter(([name]) => names.length === 0 || names.includes(name));
+  return Object.fromEntries(
+    chosen.map(([name, setting]) => {
+      const fallback = setting.default ?? setting.otherwise;
+      const isSwitch = fallback === "true" || fallback === "false";
+      return [
+        `${flagOf(name)} ${isSwitch ? "[true|false]" : "<value>"}`,
+        `${setting.description} (${variableOf(name)}${fallback ? `; default: ${fallback}` : ""})`,
+      ];
+    }),
+  );
+}
+
+export const DATABASE_OPTIONS = settingOptions("database", "databaseCa", "encryptionKey");

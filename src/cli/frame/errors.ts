@@ -1,0 +1,32 @@
+import { getSystemErrorMap } from "node:util";
+import { EXIT } from "./command.ts";
+
+/** Ends a command with a message, a hint at what to do, and an exit code. */
+export class CliError extends Error {
+  readonly hint: string | undefined;
+  readonly exitCode: number;
+
+  constructor(message: string, { hint, exitCode = EXIT.failed }: { hint?: string; exitCode?: number } = {}) {
+    super(message);
+    this.hint = hint;
+    this.exitCode = exitCode;
+  }
+}
+
+export function usageError(message: string, hint?: string): CliError {
+  return new CliError(message, { hint, exitCode: EXIT.usage });
+}
+
+/** A system error in words: "events.jsonl: no such file or directory". */
+export function messageOf(error: unknown): string {
+  // A name with several addresses fails once for each.
+  if (error instanceof AggregateError) return messageOf(error.errors[0]);
+  const { errno, path, message = String(error) } = error as NodeJS.ErrnoException;
+  const words = errno === undefined ? undefined : getSystemErrorMap().get(errno)?.[1];
+  return words ? [path, words].filter(Boolean).join(": ") : message;
+}
+
+export function asCliError(error: unknown): CliError {
+  if (error instanceof CliError) return error;
+  return (error as Error).name === "SettingError" ? usageError(messageOf(error)) : new CliError(messageOf(error));
+}
