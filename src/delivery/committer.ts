@@ -74,6 +74,7 @@ const ROWS_PER_COMMIT = 8192;
 const BYTES_PER_COMMIT = 16 * MIB;
 /** How long results wait for a commit to ride on before they get one of their own. */
 const RESULT_PATIENCE = 10;
+const GATHER_TURNS = 4;
 const RETRY_PAUSE = 250;
 const NO_BYTES = new Uint8Array();
 const COMMITTED: Verdict = { kind: "committed" };
@@ -88,6 +89,7 @@ export class Committer<Place = unknown> {
   #waitingBytes = 0;
   #busy = false;
   #hurry = false;
+  #justAnswered = false;
   #timer: Timer | undefined;
   #whenSettled: Array<Pick<Waiting, "reject"> & { resolve(): void }> = [];
 
@@ -137,7 +139,8 @@ export class Committer<Place = unknown> {
     if (this.#busy) return;
     if (this.#waiting.length > 0 || (this.#hurry && this.#settlements.length > 0)) {
       this.#busy = true;
-      this.parts.clock.soon(() => void this.#flush());
+      this.#gather(this.#justAnswered ? -1 : this.#waiting.length, GATHER_TURNS);
+      this.#justAnswered = false;
     } else if (this.#settlements.length > 0) {
       this.#timer ??= this.parts.clock.after(patience, () => {
         this.#timer = undefined;
@@ -145,6 +148,14 @@ export class Committer<Place = unknown> {
         this.#next();
       });
     }
+  }
+
+  /** Lets the event loop turn for as long as each turn brings more requests: a commit costs much the same for any number. */
+  #gather(seen: number, turns: number): void {
+    this.parts.clock.soon(() => {
+      if (this.#waiting.length > seen && turns > 0) this.#gather(this.#waiting.length, turns - 1);
+      else void this.#flush();
+    });
   }
 
   async #flush(): Promise<void> {
@@ -172,6 +183,7 @@ export class Committer<Place = unknown> {
     if (outcome.kind === "committed") {
       if (!outcome.ownerAlive) this.handover.lose(commit.owner);
       this.#complete(batch, places, commit.owner);
+      this.#justAnswered = batch.length > 1;
       for (const settlement of settlements) settlement.committed();
     } else {
       this.#undo(batch, settlements, places);
