@@ -1,19 +1,27 @@
 import type { FastifyRequest } from "fastify";
-import { permits, type TokenRecord } from "../model/access.ts";
+import { type Identity, permits } from "../model/access.ts";
 import { forbidden, unauthenticated } from "../model/errors.ts";
 import { Authenticator } from "../service/authenticator.ts";
 import type { Core } from "../service/core.ts";
+import { Sessions } from "../service/sessions.ts";
+import { refuseForgery, sessionSecretOf } from "./cookie.ts";
 import type { Route } from "./route.ts";
 
-export function authenticate(core: Core, request: FastifyRequest): TokenRecord | Promise<TokenRecord> {
+/** A bearer token wins over a cookie, so the portal never acts as an operator who is signed in beside it. */
+export function authenticate(core: Core, request: FastifyRequest): Identity | Promise<Identity> {
   const header = request.headers.authorization;
-  if (header?.slice(0, 7).toLowerCase() !== "bearer ")
-    throw unauthenticated("Send the token as Authorization: Bearer <token>");
-  return core.one(Authenticator).authenticate(header.slice(7).trim());
+  if (header !== undefined && header.slice(0, 6).toLowerCase() === "bearer")
+    return core.one(Authenticator).authenticate(header.slice(7).trim(), request);
+  const secret = sessionSecretOf(request);
+  if (secret === undefined) throw unauthenticated("Send the token as Authorization: Bearer <token>");
+  refuseForgery(request);
+  return core.one(Sessions).resume(secret);
 }
 
-export function authorize(token: TokenRecord, { access, path, confined }: Route): void {
-  if (!permits(token, access)) throw forbidden("This token may not do that");
-  if (token.appKey !== null && !confined && !path.includes(":app"))
-    throw forbidden("This token is bound to one application");
+export function authorizer({ access, path, confined }: Route): (token: Identity) => void {
+  const takesBound = confined || path.includes(":app");
+  return (token) => {
+    if (!permits(token, access)) throw forbidden("This token may not do that");
+    if (token.appKey !== null && !takesBound) throw forbidden("This token is bound to one application");
+  };
 }

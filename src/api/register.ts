@@ -1,21 +1,22 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest, HookHandlerDoneFunction } from "fastify";
-import type { TokenRecord } from "../model/access.ts";
+import type { Identity } from "../model/access.ts";
 import { invalid } from "../model/errors.ts";
 import { LIMITS } from "../model/limits.ts";
 import type { Core } from "../service/core.ts";
 import type { Caller } from "../service/service.ts";
 import { Services } from "../service/services.ts";
-import { authenticate, authorize } from "./auth.ts";
+import { authenticate, authorizer } from "./auth.ts";
 import { sendError } from "./errors.ts";
 import { parseJson, stringify } from "./json.ts";
 import { documentationOf } from "./openapi.ts";
 import { splicingPresenter } from "./presenter.ts";
 import { queryReader } from "./query.ts";
 import { Answer, type Route } from "./route.ts";
+import { supervised } from "./supervise.ts";
 
 declare module "fastify" {
   interface FastifyRequest {
-    token: TokenRecord | undefined;
+    token: Identity | undefined;
   }
 }
 
@@ -46,11 +47,13 @@ export function register(server: FastifyInstance, core: Core, route: Route): voi
   const readQuery = queryReader(route.query);
   const parse = route.parse ?? (route.body && parseJson);
   const status = route.status?.[0] ?? (route.response ? 200 : 204);
+  const handle = supervised(route);
+  const authorize = authorizer(route);
 
   // Before the body is read, so that a stranger's upload costs nothing.
   function onRequest(request: FastifyRequest, _: FastifyReply, done: HookHandlerDoneFunction): void {
-    const admit = (token: TokenRecord): void => {
-      authorize(token, route);
+    const admit = (token: Identity): void => {
+      authorize(token);
       request.token = token;
     };
     const token = authenticate(core, request);
@@ -66,17 +69,16 @@ export function register(server: FastifyInstance, core: Core, route: Route): voi
     const mark = url.indexOf("?");
     if ((mark < 0 ? url : url.slice(0, mark)).includes("%00")) throw invalid(["path"], "must not hold a NUL character");
     const caller = callerOf(request);
-    route
-      .handle({
-        services: new Services(core, caller, route.kind),
-        params: request.params as Record<string, string>,
-        query: readQuery(mark < 0 ? "" : url.slice(mark + 1)),
-        body: parse?.((request.body as Buffer | undefined) ?? NO_BODY),
-        caller,
-        core,
-        request,
-        reply,
-      })
+    handle({
+      services: new Services(core, caller, route.kind),
+      params: request.params as Record<string, string>,
+      query: readQuery(mark < 0 ? "" : url.slice(mark + 1)),
+      body: parse?.((request.body as Buffer | undefined) ?? NO_BODY),
+      caller,
+      core,
+      request,
+      reply,
+    })
       .then((result) => {
         if (result instanceof Answer) send(reply.headers(result.headers ?? {}), result.status, result.body);
         else send(reply, status, result);

@@ -2,9 +2,11 @@ import type { IncomingMessage } from "node:http";
 import Fastify, { type FastifyInstance } from "fastify";
 import { notFound } from "../model/errors.ts";
 import { SECOND } from "../model/units.ts";
+import { Branding } from "../service/branding.ts";
 import type { Core } from "../service/core.ts";
 import { sendError } from "./errors.ts";
 import { describeRoutes } from "./openapi.ts";
+import { servePages } from "./pages.ts";
 import { register } from "./register.ts";
 import { OPERATING_ROUTES, ROUTES } from "./routes/index.ts";
 
@@ -24,6 +26,8 @@ function withoutTrailingSlash({ method, url = "/" }: IncomingMessage): string {
 
 export async function createServer(core: Core): Promise<FastifyInstance> {
   const { settings, log } = core;
+  // A bad logo stops the start, not the first visit to the portal.
+  core.one(Branding);
   const server = Fastify({
     requestTimeout: REQUEST_TIMEOUT,
     return503OnClosing: false,
@@ -47,6 +51,7 @@ export async function createServer(core: Core): Promise<FastifyInstance> {
   });
   await describeRoutes(server);
   for (const route of settings.role === "deliver" ? OPERATING_ROUTES : ROUTES) register(server, core, route);
+  if (settings.role !== "deliver") servePages(server, settings);
   await server.ready();
   return server;
 }

@@ -3,9 +3,14 @@ import { LRUCache } from "lru-cache";
 import type { TokenRecord } from "../model/access.ts";
 import { unauthenticated } from "../model/errors.ts";
 import { SCOPES } from "../model/scopes.ts";
+import type { Issued } from "../store/operations/tokens.ts";
 import type { Core } from "./core.ts";
+import { Guesses } from "./guesses.ts";
 
 const ADMIN = { role: "admin", appKey: null, capabilities: null, sessionId: null, expiresAt: null } as const;
+
+/** The id of the token that the `token` setting holds. */
+export const CONFIGURED = "HOOKWRIGHT_TOKEN";
 
 export function hashToken(token: string): string {
   return hash("sha256", token, "base64url");
@@ -15,63 +20,97 @@ export function generateToken(prefix: string): string {
   return prefix + randomBytes(24).toString("base64url");
 }
 
+export function issueToken({ keys, clock }: Core, grant: Omit<TokenRecord, "id" | "hash" | "createdAt">): Issued {
+  const token = generateToken(grant.role === "portal" ? "appsk_" : "hw_");
+  return { token, record: { ...grant, id: keys.id("tok_"), hash: hashToken(token), createdAt: clock.now() } };
+}
+
 /** Turns a bearer token into its record. Only hashes are compared, so timing tells nothing of a token. */
 export class Authenticator {
-  readonly #known = new LRUCache<string, TokenRecord>({ max: 10_000 });
+  readonly #known = new LRUCache<string, TokenRecord>({
+    max: 10_000,
+    dispose: ({ appKey }, digest) => {
+      const digests = this.#knownByApp.get(appKey);
+      if (digests?.delete(digest) && digests.size === 0) this.#knownByApp.delete(appKey);
+    },
+  });
+  readonly #knownByApp = new Map<number | null, Set<string>>();
   readonly #configured: TokenRecord | undefined;
+  readonly #guesses: Guesses;
   #revocations = 0;
+  #appChanges = 0;
 
   constructor(private readonly core: Core) {
     const { token } = core.settings;
-    const name = "HOOKWRIGHT_TOKEN";
+    this.#guesses = new Guesses(core.clock);
     this.#configured =
-      token === undefined ? undefined : { ...ADMIN, id: name, name, hash: hashToken(token), createdAt: 0 };
+      token === undefined
+        ? undefined
+        : { ...ADMIN, id: CONFIGURED, name: CONFIGURED, hash: hashToken(token), createdAt: 0 };
     core.revisions.onChange((scope) => {
-      if (scope !== undefined && scope !== SCOPES.tokens) return;
-      this.#revocations++;
-      this.#known.clear();
+      if (scope === undefined || scope === SCOPES.tokens) {
+        this.#revocations++;
+        this.#known.clear();
+        return;
+      }
+      // The change may have been the application's deletion.
+      this.#appChanges++;
+      for (const digest of this.#knownByApp.get(scope) ?? []) this.#known.delete(digest);
     });
   }
 
-  /** Synchronous when it can be, since it runs for every request. Throws a 401. */
-  authenticate(token: string): TokenRecord | Promise<TokenRecord> {
-    return this.byHash(hashToken(token));
+  /** Synchronous when it can be, since it runs for every request. Throws a 401, or a 429 after many of them. */
+  authenticate(token: string, client: { readonly ip: string }): TokenRecord | Promise<TokenRecord> {
+    const digest = hashToken(token);
+    const known = this.#cached(digest);
+    return known ? this.#unexpired(known) : this.#lookUp(digest, client.ip);
   }
 
-  byHash(digest: string): TokenRecord | Promise<TokenRecord> {
-    if (digest === this.#configured?.hash) return this.#configured;
-    const known = this.core.revisions.isFresh() && this.#known.get(digest);
-    return known ? this.#unexpired(known) : this.#load(digest);
+  /** Undefined unless a token with this hash is valid. */
+  async find(digest: string): Promise<TokenRecord | undefined> {
+    const record = this.#cached(digest) ?? (await this.#load(digest));
+    return record && !this.#expired(record) ? record : undefined;
   }
 
-  /** Makes the admin token of a new installation. Undefined when there is one already. */
+  /** Makes an admin token for an installation that has none. Undefined when there is one already. */
   async createFirstToken(): Promise<string | undefined> {
     if (this.#configured) return undefined;
-    const { store, clock } = this.core;
-    const token = generateToken("hw_");
-    const record = {
-      ...ADMIN,
-      id: "tok_first",
-      name: "First admin token",
-      hash: hashToken(token),
-      createdAt: clock.now(),
-    };
-    return (await store.write("createFirstToken", record)).result ? token : undefined;
+    const { token, record } = issueToken(this.core, { ...ADMIN, name: "First admin token" });
+    return (await this.core.revisions.write("createFirstToken", record)).result ? token : undefined;
   }
 
-  async #load(digest: string): Promise<TokenRecord> {
-    const { revisions, store } = this.core;
-    if (!revisions.isFresh()) await revisions.refresh();
-    const revocations = this.#revocations;
-    const record = this.#known.get(digest) ?? (await store.read("findToken", digest));
-    if (!record) throw unauthenticated("Invalid token");
-    if (revocations === this.#revocations) this.#known.set(digest, record);
+  #cached(digest: string): TokenRecord | undefined {
+    if (digest === this.#configured?.hash) return this.#configured;
+    return this.core.revisions.isFresh() ? this.#known.get(digest) : undefined;
+  }
+
+  async #lookUp(digest: string, address: string): Promise<TokenRecord> {
+    const record = await this.#load(digest, address);
+    if (!record) throw this.#guesses.refuse(address, digest);
     return this.#unexpired(record);
   }
 
+  async #load(digest: string, address?: string): Promise<TokenRecord | undefined> {
+    const { revisions, store } = this.core;
+    if (!revisions.isFresh()) await revisions.refresh();
+    const known = this.#known.get(digest);
+    if (known) return known;
+    const [revocations, appChanges] = [this.#revocations, this.#appChanges];
+    const read = (): Promise<TokenRecord | undefined> => store.read("findToken", digest);
+    const record = await (address === undefined ? read() : this.#guesses.inTurn(address, read));
+    if (record && revocations === this.#revocations && (record.appKey === null || appChanges === this.#appChanges)) {
+      this.#known.set(digest, record);
+      this.#knownByApp.set(record.appKey, (this.#knownByApp.get(record.appKey) ?? new Set<string>()).add(digest));
+    }
+    return record;
+  }
+
+  #expired({ expiresAt }: TokenRecord): boolean {
+    return expiresAt !== null && expiresAt <= this.core.clock.now();
+  }
+
   #unexpired(record: TokenRecord): TokenRecord {
-    if (record.expiresAt !== null && record.expiresAt <= this.core.clock.now())
-      throw unauthenticated("The token has expired");
+    if (this.#expired(record)) throw unauthenticated("The token has expired");
     return record;
   }
 }
