@@ -49,7 +49,7 @@ export interface Handover<Place> {
   reserve(endpoint: EndpointRoute, routed: RoutedMessage): Place | undefined;
   fill(place: Place, routed: RoutedMessage, owner: number): void;
   cancel(place: Place, routed: RoutedMessage): void;
-  noteBacklog(endpoint: EndpointRoute, dueAt: number): void;
+  noteBacklog(endpoint: EndpointRoute, routed: RoutedMessage): void;
   /** The database may hold deliveries in this owner's name that no lane has. */
   lose(owner: number): void;
 }
@@ -221,6 +221,7 @@ export class Committer<Place = unknown> {
     const packer = new BytePacker();
     const scopes = new Set<number>();
     const rows: Omit<Commit, "scopes" | "bytes"> = {
+      now: this.parts.clock.now(),
       owner: this.handover.owner,
       revision: Number.MAX_SAFE_INTEGER,
       claims: [],
@@ -255,11 +256,17 @@ export class Committer<Place = unknown> {
     let index = 0;
     for (const { acceptance, resolve } of batch) {
       for (const routed of acceptance.messages) {
-        this.parts.events.emit("accepted", acceptance.app.record, routed.message, routed.endpoints.length);
+        this.parts.events.emit(
+          "accepted",
+          acceptance.app.record,
+          routed.message,
+          routed.endpoints.length,
+          routed.endpoints,
+        );
         for (const endpoint of routed.endpoints) {
           const place = places[index++];
           if (place) this.handover.fill(place, routed, owner);
-          else this.handover.noteBacklog(endpoint, routed.details.deliverAt ?? 0);
+          else this.handover.noteBacklog(endpoint, routed);
         }
       }
       resolve(COMMITTED);

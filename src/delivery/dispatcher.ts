@@ -128,8 +128,8 @@ export class Dispatcher implements LaneHost, Handover<Lane> {
     lane.cancel(message);
   }
 
-  noteBacklog(endpoint: EndpointRoute, dueAt: number): void {
-    this.#laneOf(endpoint)?.noteBacklog(dueAt);
+  noteBacklog(endpoint: EndpointRoute, { message, details }: RoutedMessage): void {
+    this.#laneOf(endpoint)?.noteBacklog(details.deliverAt ?? 0, message.resourceId ?? "");
   }
 
   noteActivity(): void {
@@ -202,9 +202,9 @@ export class Dispatcher implements LaneHost, Handover<Lane> {
 
   async #attend({ key, appKey, dueAt }: WaitingEndpoint): Promise<void> {
     const known = this.#lanes.get(key);
-    if (known) return known.noteBacklog(dueAt);
+    if (known) return known.hint(dueAt);
     const route = await this.parts.routes.endpoint(appKey, key);
-    if (route) this.noteBacklog(route, dueAt);
+    if (route) this.#laneOf(route)?.hint(dueAt);
   }
 
   async #keepUp(): Promise<number> {

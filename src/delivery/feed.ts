@@ -15,6 +15,9 @@ export class Feed {
   busy = false;
   /** The breaker is open, so deliveries whose schedule has run out are to become dead letters. */
   expireHeld = false;
+  /** The last claim found nothing. */
+  cameEmpty = false;
+  #claimedAt = 0;
   #dueAt = NEVER;
   #restUntil = 0;
   #leasedTo = 0;
@@ -28,6 +31,10 @@ export class Feed {
 
   get leased(): boolean {
     return this.#leasedTo !== 0 && this.#leasedTo === this.host.membership.owner;
+  }
+
+  get sinceClaim(): number {
+    return this.host.parts.clock.elapsed() - this.#claimedAt;
   }
 
   forgetLease(): void {
@@ -84,11 +91,18 @@ export class Feed {
     }
     const { deliveries, nextDueAt, after, failingSince } = result;
     if (exclusive) this.#leasedTo = owner;
-    if (deliveries.length > 0) this.host.noteActivity();
+    this.#claimedAt = parts.clock.elapsed();
+    this.cameEmpty = deliveries.length === 0;
+    if (!this.cameEmpty) this.host.noteActivity();
     if (!health.isUnsaved(record.key)) record.failingSince = failingSince;
     this.note(nextDueAt ?? NEVER);
-    this.#walk(after, deliveries.length > 0);
-    return deliveries.map((delivery) => ({ ...delivery, details: detailsOf(delivery.message), owner }));
+    this.#walk(after, !this.cameEmpty);
+    return deliveries.map((delivery) => ({
+      ...delivery,
+      orderKey: record.ordered ? delivery.orderKey : null,
+      details: detailsOf(delivery.message),
+      owner,
+    }));
   }
 
   /** A walk that took several claims may have passed a resource that has since moved on, so it goes round again. */

@@ -36,10 +36,3 @@ export interface Carrier {
   /** Attempts at once in this process. */
   concurrency: number;
 }
-
-const JOB_OVERHEAD = 600;
-
-/** What holding a message in a lane costs, in bytes. */
-export function weightOf(message: WholeMessage): number {
-  return message.payload.length + JOB_OVERHEAD;
-}

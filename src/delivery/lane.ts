@@ -1,6 +1,5 @@
 import type { Timer } from "../model/clock.ts";
 import type { AttemptEvent } from "../model/events.ts";
-import { Fifo } from "../model/fifo.ts";
 import { OUTCOME, type WholeMessage } from "../model/records.ts";
 import { SECOND } from "../model/units.ts";
 import { traceAttempt } from "../telemetry/tracing.ts";
@@ -11,7 +10,8 @@ import { changeEndpoint } from "./endpoint-changes.ts";
 import type { EndpointRoute } from "./endpoint-route.ts";
 import { Feed } from "./feed.ts";
 import type { Health } from "./health.ts";
-import { type AttemptResult, type Carrier, type Job, weightOf } from "./job.ts";
+import { Holding } from "./holding.ts";
+import type { AttemptResult, Carrier, Job } from "./job.ts";
 import type { Membership } from "./membership.ts";
 import type { DeliveryParts } from "./parts.ts";
 import { probeInterval } from "./retry.ts";
@@ -38,6 +38,7 @@ const RATE_SLACK = 25;
 /** A lane that is succeeding holds this many windows' worth of fresh messages. */
 const WINDOWS_AHEAD = 16;
 const MOST_CLAIMED = 512;
+const DOUBTFUL_CLAIM_INTERVAL = 500;
 
 /**
  * Everything this node does for one endpoint. Jobs come fresh from a commit, or claimed from the backlog, and the two
@@ -50,14 +51,8 @@ export class Lane {
   private used = true;
   readonly #usage: Usage;
   readonly #feed: Feed;
-  readonly #fresh = new Fifo<Job>();
-  readonly #claimed = new Fifo<Job>();
-  /** Resources with a request in flight. */
-  readonly #busy = new Set<string>();
+  readonly #holding: Holding;
   #window: Window;
-  #reserved = 0;
-  #bytes = 0;
-  #freshTurn = true;
   #gone = false;
   #reloading = false;
   /** No attempt starts before this, on the `elapsed` clock: the rate limit, or the next probe. */
@@ -74,6 +69,7 @@ export class Lane {
     this.#usage = host.capacity.enter(this.appKey);
     this.#window = new Window(route.record.breakerOpen === 1);
     this.#feed = new Feed(host);
+    this.#holding = new Holding(host.capacity, this.#usage);
   }
 
   /** Keeps a place for a message whose commit is about to be written, if there is room. */
@@ -81,29 +77,29 @@ export class Lane {
     if (route !== this.route && this.route.app.stale) this.#adopt(route);
     const { size, proven } = this.#window;
     const most = proven ? Math.min(size, this.#ruleLimit) * WINDOWS_AHEAD : size;
-    const weight = weightOf(message);
-    if (!this.#takesFresh || this.#fresh.length + this.#reserved >= Math.min(most, this.route.rate ?? most))
-      return false;
-    if (weight > this.host.capacity.roomFor(this.#usage, this.#bytes)) return false;
-    this.#reserved++;
-    this.#hold(weight);
-    return true;
+    return this.#takesFresh && this.#holding.reserve(message, Math.min(most, this.route.rate ?? most));
   }
 
   cancel(message: WholeMessage): void {
-    this.#reserved--;
-    this.#hold(-weightOf(message));
+    this.#holding.cancel(message);
   }
 
   fill(job: Job): void {
-    this.#reserved--;
-    this.#fresh.push(job);
+    this.#holding.fill(job);
     this.pump();
   }
 
-  noteBacklog(dueAt: number): void {
-    this.#feed.note(dueAt);
+  /** A delivery went to the backlog. One behind a resource's job in play is claimed when that line runs out. */
+  noteBacklog(dueAt: number, orderKey?: string): void {
+    if (orderKey === undefined || !this.#holding.isPlaying(orderKey)) this.#feed.note(dueAt);
     this.pump();
+  }
+
+  /** A scan saw backlog. On an ordered endpoint that is mostly deliveries that wait their turn. */
+  hint(dueAt: number): void {
+    const doubtful = this.route.record.ordered === 1 && (this.#holding.isPlaying() || this.#feed.cameEmpty);
+    if (doubtful && this.#feed.sinceClaim < DOUBTFUL_CLAIM_INTERVAL) this.pump();
+    else this.noteBacklog(dueAt);
   }
 
   pump(): void {
@@ -112,7 +108,7 @@ export class Lane {
     if (stopping || this.#gone) return this.#giveBackAll();
     if (this.route.app.stale) return void this.#reload();
     if (!this.route.active) return this.#giveBackAll();
-    if (this.#fresh.length > 0 && !this.#takesFresh) this.#giveBack(this.#fresh);
+    if (this.#holding.fresh > 0 && !this.#takesFresh) this.#giveBack(this.#holding.takeFresh());
     if (!membership.maySend) return;
     while (this.#startNext());
     if (this.#wanted() === 0) return;
@@ -124,23 +120,20 @@ export class Lane {
   /** The dispatcher calls this when it is the lane's turn at the database. */
   async claim(): Promise<void> {
     const limit = this.#wanted();
-    const bytes = this.host.capacity.roomFor(this.#usage, this.#bytes);
+    const bytes = this.#holding.room;
     if (limit === 0 || !this.host.membership.maySend || this.host.stopping) return;
     if (bytes <= 0) return this.#pumpAfter(SECOND / 10);
     const { route } = this;
     const jobs = await this.#feed.claim(route, limit, bytes);
-    for (const job of jobs) {
-      this.#hold(weightOf(job.message));
-      this.#claimed.push(job);
-    }
-    if (route.record.version !== this.route.record.version) this.#giveBack(this.#claimed);
+    for (const job of jobs) this.#holding.addClaimed(job);
+    if (route.record.version !== this.route.record.version) this.#giveBackAll();
     this.pump();
   }
 
   /** Ends the lane if it holds nothing and has had no use since the last call. */
   retireIfIdle(): boolean {
     const idle =
-      !this.used && this.#bytes === 0 && !this.#feed.busy && this.#notBefore <= this.host.parts.clock.elapsed();
+      !this.used && this.#holding.bytes === 0 && !this.#feed.busy && this.#notBefore <= this.host.parts.clock.elapsed();
     this.used = false;
     if (idle) this.close();
     return idle;
@@ -165,10 +158,10 @@ export class Lane {
   #wanted(): number {
     if (this.#feed.busy || !this.route.active || this.#gone) return 0;
     const { size, proven, open } = this.#window;
-    if (open) return this.inFlight === 0 && this.#claimed.length === 0 && this.#isTime() ? 1 : 0;
+    if (open) return this.inFlight === 0 && this.#holding.claimed === 0 && this.#isTime() ? 1 : 0;
     const limit = Math.min(size, this.#ruleLimit);
     const target = Math.min(proven ? limit * 4 : limit, this.route.rate ?? MOST_CLAIMED, MOST_CLAIMED);
-    return this.#claimed.length * 2 <= target ? target - this.#claimed.length : 0;
+    return this.#holding.claimed * 2 <= target ? target - this.#holding.claimed : 0;
   }
 
   #isTime(): boolean {
@@ -179,24 +172,20 @@ export class Lane {
 
   #startNext(): boolean {
     const { capacity, membership } = this.host;
-    const line =
-      this.#claimed.length === 0 || (this.#freshTurn && this.#fresh.length > 0) ? this.#fresh : this.#claimed;
-    const job = line.peek();
+    const job = this.#holding.peek();
     if (!job) return false;
     if (job.owner !== membership.owner) {
-      line.shift();
-      this.#hold(-weightOf(job.message));
+      this.#holding.take();
+      this.#holding.release(job, true);
       return true;
     }
     if (this.inFlight >= Math.min(this.#window.size || 1, this.#ruleLimit)) return false;
-    if ((job.orderKey !== null && this.#busy.has(job.orderKey)) || (this.#notBefore > 0 && !this.#isTime()))
-      return false;
+    if (this.#notBefore > 0 && !this.#isTime()) return false;
     if (!capacity.admits(this.#usage, this.inFlight, this.#window.proven)) {
       this.host.waitForCapacity(this);
       return false;
     }
-    line.shift();
-    this.#freshTurn = line !== this.#fresh;
+    this.#holding.take();
     this.#start(job);
     return true;
   }
@@ -209,7 +198,6 @@ export class Lane {
     const startedAt = clock.elapsed();
     this.#notBefore = route.rate ? Math.max(this.#notBefore, startedAt - RATE_SLACK) + SECOND / route.rate : 0;
     this.host.capacity.countRequest(this.#usage, this.inFlight++, 1);
-    if (job.orderKey !== null) this.#busy.add(job.orderKey);
     const span =
       job.details.trace === undefined ? undefined : traceAttempt(job.details.trace, job.message, route.record);
     const done = (result: AttemptResult): void => {
@@ -239,7 +227,6 @@ export class Lane {
       this.#conclude(job, route, conclude(parts, attempt));
     }
     capacity.countRequest(this.#usage, --this.inFlight, -1);
-    if (job.orderKey !== null) this.#busy.delete(job.orderKey);
     this.host.released(this.appKey);
     this.pump();
   }
@@ -267,8 +254,8 @@ export class Lane {
     changeEndpoint(parts, route.app.record, { key: route.record.key, fields: { paused: 1 } }).then(
       () => this.#settle(job, 0, event),
       () => {
-        this.#hold(-weightOf(job.message));
         membership.lose(job.owner);
+        this.#holding.release(job, true);
       },
     );
   }
@@ -278,11 +265,11 @@ export class Lane {
     const { route } = this;
     const outcome = event?.attempt.outcome ?? null;
     const committed = (): void => {
-      this.#hold(-weightOf(job.message));
+      this.#giveBack(this.#holding.release(job, outcome !== null));
       if (event) this.host.parts.events.emit("attempted", event);
       if (event?.attempt.cause) this.host.health.judge(this.route, event);
       if (outcome === null) this.noteBacklog(dueAt);
-      else if (job.orderKey !== null) this.noteBacklog(0);
+      else if (job.orderKey !== null) this.noteBacklog(0, job.orderKey);
     };
     this.host.committer.settle(
       {
@@ -299,13 +286,12 @@ export class Lane {
     );
   }
 
-  #giveBack(line: Fifo<Job>): void {
-    if (line.length > 0) for (const job of line.drain()) this.#settle(job, job.dueAt);
+  #giveBack(jobs: Job[]): void {
+    for (const job of jobs) this.#settle(job, job.dueAt);
   }
 
   #giveBackAll(): void {
-    this.#giveBack(this.#fresh);
-    this.#giveBack(this.#claimed);
+    this.#giveBack(this.#holding.takeAll());
   }
 
   async #reload(): Promise<void> {
@@ -328,6 +314,8 @@ export class Lane {
       if (!route.rate) this.#notBefore = 0;
       else this.#notBefore = Math.min(this.#notBefore, this.host.parts.clock.elapsed() + SECOND / route.rate);
       this.#feed.note(0);
+      // Deliveries were revived or cancelled, so what is lined up here is read again.
+      this.#giveBackAll();
     } else if (this.host.health.isUnsaved(route.record.key)) {
       Object.assign(route.record, { failingSince: before.record.failingSince, breakerOpen: before.record.breakerOpen });
     }
@@ -335,11 +323,6 @@ export class Lane {
       this.#feed.forgetLease();
       this.#giveBackAll();
     }
-  }
-
-  #hold(bytes: number): void {
-    this.#bytes += bytes;
-    this.host.capacity.countBytes(this.#usage, bytes);
   }
 
   #pumpAfter(ms: number): void {

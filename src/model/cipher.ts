@@ -3,10 +3,6 @@ import { createCipheriv, createDecipheriv, randomBytes } from "node:crypto";
 const NONCE = 12;
 const TAG = 16;
 
-export function parseEncryptionKey(text: string): Buffer | undefined {
-  return /^[\w+/-]{43}=?$/.test(text.trim()) ? Buffer.from(text.trim(), "base64") : undefined;
-}
-
 export function generateEncryptionKey(): string {
   return randomBytes(32).toString("base64");
 }
@@ -42,3 +38,4 @@ export class Cipher {
     return JSON.parse(this.openBytes(sealed).toString());
   }
 }
+export { parseEncryptionKey } from "./settings.ts";

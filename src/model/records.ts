@@ -113,6 +113,8 @@ export interface MessageDetails {
   trace?: string;
   /** Emitted by a source's reconciliation, not received. */
   reconciled?: boolean;
+  /** A test event, meant for one endpoint only. */
+  example?: boolean;
 }
 
 /** A message's time is that of its key. */

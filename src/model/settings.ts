@@ -1,4 +1,3 @@
-import { parseEncryptionKey } from "./cipher.ts";
 import { LIMITS } from "./limits.ts";
 import { DAY, formatDuration, MIB, parseDuration, parseSize, SECOND } from "./units.ts";
 
@@ -48,6 +47,10 @@ function duration(least: number, most: number): (value: string) => number {
 function oneOf<const T extends string>(...choices: T[]): (value: string) => T {
   return (value) =>
     choices.find((choice) => choice === value.toLowerCase()) ?? refuse(`must be one of ${choices.join(", ")}`);
+}
+
+export function parseEncryptionKey(text: string): Buffer | undefined {
+  return /^[\w+/-]{43}=?$/.test(text.trim()) ? Buffer.from(text.trim(), "base64") : undefined;
 }
 
 function flag(value: string): boolean {

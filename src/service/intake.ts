@@ -6,6 +6,7 @@ import { parseForFilter } from "../model/filter.ts";
 import { type Key, timeOfKey } from "../model/ids.ts";
 import { LIMITS } from "../model/limits.ts";
 import type { MessageDetails, MessageRecord, WholeMessage } from "../model/records.ts";
+import { type AcceptSpan, traceAccept } from "../telemetry/tracing.ts";
 import { Catalog, type EventTypeMap } from "./catalog.ts";
 import type { Core } from "./core.ts";
 
@@ -52,36 +53,47 @@ export class Intake {
 
   /** Resolves once the messages, their deliveries and their claims are on disk, all or none. */
   async accept(request: IntakeRequest): Promise<Intaken> {
-    const { revisions, dispatcher } = this.core;
+    const { revisions, dispatcher, clock, events } = this.core;
+    const startedAt = clock.elapsed();
+    let span: AcceptSpan | undefined;
     // After one refresh, the caches are newer than the request, and the commit has nothing left to check.
     let refreshed = false;
-    for (let tries = 0; tries < MOST_TRIES; tries++) {
-      const revision = refreshed ? undefined : revisions.current;
-      const found = request.app();
-      const app = found instanceof Promise ? await found : found;
-      const types = this.#catalog.cached ?? (await this.#catalog.load());
-      let acceptance: Acceptance;
-      try {
-        acceptance = this.route(app, request.drafts(types, app), revision);
-      } catch (error) {
-        // A refusal never reaches the commit, so it is checked here that it does not rest on an old catalog.
-        if (!refreshed && error instanceof HookwrightError) await revisions.refresh();
-        if (refreshed || this.#catalog.cached === types) throw error;
-        refreshed = true;
-        continue;
+    try {
+      for (let tries = 0; tries < MOST_TRIES; tries++, refreshed = true) {
+        const revision = refreshed ? undefined : revisions.current;
+        const found = request.app();
+        const app = found instanceof Promise ? await found : found;
+        const types = this.#catalog.cached ?? (await this.#catalog.load());
+        let drafts: Draft[];
+        try {
+          drafts = request.drafts(types, app);
+        } catch (error) {
+          // A refusal never reaches the commit, so it is checked here that it does not rest on an old catalog.
+          if (!refreshed && error instanceof HookwrightError) await revisions.refresh();
+          if (refreshed || this.#catalog.cached === types) throw error;
+          continue;
+        }
+        span ??= traceAccept(drafts[0]?.details?.trace);
+        span?.adopt(drafts);
+        const acceptance = this.route(app, drafts, revision);
+        const messages = acceptance.messages.map(({ message }) => message);
+        if (request.claim) {
+          const { name, expiresAt } = request.claim;
+          acceptance.claims.push({ name, expiresAt, value: messages.map(({ key }) => key).join() });
+        }
+        const verdict = await dispatcher.committer.accept(acceptance);
+        if (verdict.kind === "committed" || verdict.kind === "taken") {
+          events.emit("acknowledged", app.record, clock.elapsed() - startedAt);
+          span?.end(app.record.id, verdict.kind === "taken" ? [] : messages);
+          return verdict.kind === "taken" ? verdict : { kind: "committed", messages };
+        }
+        await revisions.refresh();
       }
-      const messages = acceptance.messages.map(({ message }) => message);
-      if (request.claim) {
-        const { name, expiresAt } = request.claim;
-        acceptance.claims.push({ name, expiresAt, value: messages.map(({ key }) => key).join() });
-      }
-      const verdict = await dispatcher.committer.accept(acceptance);
-      if (verdict.kind === "committed") return { kind: "committed", messages };
-      if (verdict.kind === "taken") return verdict;
-      await revisions.refresh();
-      refreshed = true;
+      throw unavailable("The message could not be given an id of its own");
+    } catch (error) {
+      span?.fail(error);
+      throw error;
     }
-    throw unavailable("The message could not be given an id of its own");
   }
 
   route(app: AppRoute, drafts: Draft[], revision: number | undefined): Acceptance {

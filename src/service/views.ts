@@ -87,7 +87,8 @@ export function messageView(message: MessageRecord, presenter: Presenter | false
     deliverAt: null,
   };
   if (message.details === null && message.providerId === null && message.resourceId === null) return view;
-  const { deliverAt, contentType, schemaVersion, occurredAt, resourceVersion, reconciled } = detailsOf(message);
+  const { deliverAt, contentType, schemaVersion, occurredAt, resourceVersion, reconciled, example } =
+    detailsOf(message);
   const extras = {
     deliverAt: formatDate(deliverAt),
     providerId: message.providerId ?? undefined,
@@ -96,6 +97,7 @@ export function messageView(message: MessageRecord, presenter: Presenter | false
     occurredAt: formatDate(occurredAt) ?? undefined,
     resource: message.resourceId === null ? undefined : { id: message.resourceId, version: resourceVersion },
     reconciled,
+    example,
   };
   return Object.assign(view, Object.fromEntries(Object.entries(extras).filter(([, value]) => value !== undefined)));
 }
@@ -129,7 +131,7 @@ export function standingView(standing: Standing, expanded: boolean, now: number)
   const view = (state: DeliveryStanding["state"], status: DeliveryStanding["status"]): DeliveryStanding => ({
     status,
     statusText: STATUS_TEXTS[status],
-    nextAttempt: dueAt === null || owner !== null ? null : formatDate(dueAt || now),
+    nextAttempt: dueAt === null || dueAt < 0 || owner !== null ? null : formatDate(dueAt || now),
     state,
     cause: dueAt === null ? cause : null,
   });

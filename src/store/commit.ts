@@ -41,6 +41,7 @@ export type ResultRow = [
 ];
 
 export interface Commit {
+  now: number;
   /** Owns the deliveries marked `owned`, if it is still alive. */
   owner: number;
   /** The messages were routed by these scopes as they stood at this revision. */

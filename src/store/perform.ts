@@ -1,6 +1,7 @@
 import { deserialize, serialize } from "node:v8";
 import type { Cipher } from "../model/cipher.ts";
 import type { Claim } from "../model/claims.ts";
+import { requireCurrentKey } from "./key-check.ts";
 import { reads, writes } from "./operations/index.ts";
 import type { Session } from "./session.ts";
 import type { ReadName, WriteName, Written } from "./store.ts";
@@ -31,6 +32,8 @@ export async function performWrite(
     if (value !== "") return { result: deserialize(cipher.openBytes(value)), revised, replayed: true };
   }
   const result = await (writes[name] as Operation)(session, args);
+  // Whatever stores a secret revises a scope or keeps an answer, and a node that joins is about to sign.
+  if (once || revised.length > 0 || name === "joinNodes") await requireCurrentKey(session, cipher);
   if (once) {
     const value = cipher.sealBytes(serialize(result));
     await db.updateTable("claims").set({ value }).where("name", "=", once.name).execute();

@@ -79,6 +79,7 @@ export const messageOutFields = {
   occurredAt: Type.Optional(DateOut),
   resource: Type.Optional(Resource),
   reconciled: Flag,
+  example: Flag,
 };
 
 export const MessageOut = named("MessageOut", messageOutFields);

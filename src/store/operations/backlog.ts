@@ -48,6 +48,8 @@ export type ClaimResult =
 
 type Candidate = Omit<ClaimedDelivery, "message"> & { messageKey: Key; size: number | null };
 
+type Line = Candidate & Pick<QueueRecord, "owner">;
+
 interface Selection {
   chosen: Candidate[];
   nextDueAt: number | null;
@@ -56,11 +58,15 @@ interface Selection {
 
 const ENDPOINTS_PER_SCAN = 1000;
 const RESOURCES_PER_CLAIM = 512;
+const RESOURCES_WITH_RUNS = 16;
 const queue = sql.table("queue");
 
 function sizeOf(messageKey: string): RawBuilder<number | null> {
   return sql`(select length(payload) from ${sql.table("messages")} where key = ${sql.ref(messageKey)})`;
 }
+
+const LINE = sql`line.message_key, line.owner, line.due_at, line.failures, line.manual, line.order_key,
+  ${sizeOf("line.messageKey")} as size`;
 
 /** Fresh backlog takes turns with retries and replays, so that neither can starve the other. */
 async function selectDue({ db, now }: Session, { endpointKey, limit, bytes }: ClaimRequest): Promise<Selection> {
@@ -86,23 +92,47 @@ async function selectDue({ db, now }: Session, { endpointKey, limit, bytes }: Cl
   return { chosen, nextDueAt: next?.dueAt ?? null, after: null };
 }
 
+/** With few resources ready, one claim takes a run of each, so that a message does not cost a claim of its own. */
+async function selectFollowers(
+  { db, now }: Session,
+  { endpointKey, limit }: ClaimRequest,
+  heads: Candidate[],
+): Promise<Candidate[]> {
+  const length = Math.floor(limit / heads.length);
+  if (heads.length === 0 || heads.length > RESOURCES_WITH_RUNS || length < 2) return [];
+  const runs = heads.map(
+    ({ orderKey }) => sql`select * from (
+      select * from ${queue} where endpoint_key = ${endpointKey} and order_key = ${orderKey} order by position limit ${length}
+    ) as run`,
+  );
+  const { rows } =
+    await sql<Line>`select ${LINE} from (${sql.join(runs, sql` union all `)}) as line order by position`.execute(db);
+  const headKeys = new Set(heads.map(({ messageKey }) => messageKey));
+  const begun = new Set<string | null>();
+  const stopped = new Set<string | null>();
+  return rows.filter(({ messageKey, orderKey, owner, dueAt }) => {
+    const isHead = headKeys.has(messageKey);
+    if (isHead) begun.add(orderKey);
+    if (!begun.has(orderKey) || owner !== null || dueAt > now) stopped.add(orderKey);
+    return !isHead && !stopped.has(orderKey);
+  });
+}
+
 /** Hops through the index from one resource's head to the next, however much waits behind each. */
 async function selectHeads(session: Session, request: ClaimRequest): Promise<Selection> {
   const { endpointKey, after, limit, bytes } = request;
   const nextResource = (condition: RawBuilder<unknown>): RawBuilder<string> =>
     sql`(select order_key from ${queue} where endpoint_key = ${endpointKey} and order_key is not null and ${condition}
       order by order_key limit 1)`;
-  const { rows: heads } = await sql<Candidate & { owner: number | null }>`
+  const { rows: heads } = await sql<Line>`
     with recursive resources (name, step) as (
       select ${nextResource(after === null ? sql`order_key >= ''` : sql`order_key > ${after}`)}, 1
       union all
       select ${nextResource(sql`order_key > resources.name`)}, step + 1
       from resources where name is not null and step < ${RESOURCES_PER_CLAIM}
     )
-    select head.message_key, head.owner, head.due_at, head.failures, head.manual, head.order_key,
-      ${sizeOf("head.messageKey")} as size
-    from resources cross join ${queue} as head
-    where head.endpoint_key = ${endpointKey} and head.message_key = (
+    select ${LINE} from resources cross join ${queue} as line
+    where line.endpoint_key = ${endpointKey} and line.message_key = (
       select message_key from ${queue} where endpoint_key = ${endpointKey} and order_key = resources.name
       order by position limit 1)
     order by resources.step`.execute(session.db);
@@ -114,7 +144,12 @@ async function selectHeads(session: Session, request: ClaimRequest): Promise<Sel
   // A commit that raced with the switch to ordered may have left deliveries without a place in the order.
   const placed = heads.length === 0 && after === null && (await orderUnordered(session, endpointKey));
   if (placed) return selectHeads(session, request);
-  return { chosen, nextDueAt: later.length > 0 ? Math.min(...later) : null, after: last?.orderKey ?? null };
+  const followers = await selectFollowers(session, request, chosen);
+  return {
+    chosen: fitting([...chosen, ...followers], bytes),
+    nextDueAt: later.length > 0 ? Math.min(...later) : null,
+    after: last?.orderKey ?? null,
+  };
 }
 
 async function take(session: Session, request: ClaimRequest, chosen: Candidate[]): Promise<ClaimedDelivery[]> {

@@ -5,7 +5,7 @@ import type { Outbox } from "../store.ts";
 import { type PostgresTransaction, queryOf } from "./transactions.ts";
 
 /** Tells this database from every other, a copy of it on the same server included. */
-export const IDENTITY = "(select value || current_database() from hookwright.facts where name = 'keyCheck')";
+export const IDENTITY = "(select value || current_database() from hookwright.facts where name = 'installation')";
 
 const INSERT = `insert into hookwright.outbox (${MESSAGE_COLUMNS})
   select $1::text::bigint, $2::text::bigint, $3::text, $4::text, $5::text, $6::text, $7::text, $8::text, $9::text,

@@ -36,6 +36,9 @@ export const coreSchema: Schema = (spelling) => {
         created_at ${integer} not null, updated_at ${integer} not null, deleted_at ${integer}`,
       indexes: {
         app: "(app_key)",
+        id: "(id)",
+        troubled: `(key) where deleted_at is null
+          and (failing_since is not null or disabled_reason <> 'manual' or paused = 1 or unverified = 1)`,
         id_unique: "(app_key, id) where deleted_at is null",
         uid_unique: "(app_key, uid) where deleted_at is null",
       },
@@ -81,6 +84,8 @@ export const coreSchema: Schema = (spelling) => {
       indexes: {
         waiting: "(position) where rejection is null",
         rejected: "(position) where rejection is not null",
+        rejected_key: "(key) where rejection is not null",
+        rejected_event: "(event_id) where rejection is not null",
       },
     },
   };

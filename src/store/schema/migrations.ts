@@ -27,6 +27,7 @@ const MIGRATIONS: Migration[] = [
       .insertInto("counters")
       .values(["revision", "slot", "position"].map((name) => ({ name, value: 0 })))
       .execute();
+    await db.insertInto("facts").values({ name: "installation", value: crypto.randomUUID() }).execute();
     await db
       .insertInto("applications")
       .values({ id: ALERTS_APP.id, kind: "alerts", name: "Alerts", metadata: "{}", createdAt: now, updatedAt: now })

@@ -12,8 +12,9 @@ import type { ReadName, WriteName } from "../store.ts";
 import type { Tables } from "../tables.ts";
 import { connect, sqliteCode } from "./connect.ts";
 import { PrefixingCompiler, sqliteSpelling } from "./dialect.ts";
-import { prepareGroupCommit } from "./group-commit.ts";
+import { type GroupCommit, prepareGroupCommit } from "./group-commit.ts";
 import { LockFiles } from "./presence.ts";
+import { RECENT_CLAIMS_TABLE } from "./recent-claims.ts";
 
 export interface EngineOptions {
   path: string;
@@ -29,6 +30,9 @@ export type Request =
 
 const DATABASE_TROUBLE = /^SQLITE_(BUSY|LOCKED|FULL|IOERR|CANTOPEN|NOMEM|READONLY|PROTOCOL)/;
 
+/** Shared by a thread's engines: one that waited for another's lock would block the very thread that must free it. */
+let last: Promise<unknown> = Promise.resolve();
+
 /** One connection, and everything that runs on it, a request at a time. It waits for nothing but the disk. */
 export class SqliteEngine {
   readonly #connection: Database.Database;
@@ -36,8 +40,7 @@ export class SqliteEngine {
   readonly #db: Kysely<Tables>;
   readonly #cipher: Cipher;
   readonly #presence: LockFiles;
-  #groupCommit: ((commit: Commit) => CommitOutcome) | undefined;
-  #last: Promise<unknown> = Promise.resolve();
+  #groupCommit: GroupCommit | undefined;
 
   constructor({ path, encryptionKey }: EngineOptions) {
     this.#connection = connect(path);
@@ -47,8 +50,8 @@ export class SqliteEngine {
   }
 
   handle(request: Request): Promise<unknown> {
-    const answer = this.#last.then(() => this.#perform(request));
-    this.#last = answer.catch(() => {});
+    const answer = last.then(() => this.#perform(request));
+    last = answer.catch(() => {});
     return answer;
   }
 
@@ -99,7 +102,11 @@ export class SqliteEngine {
     if (version < FORMAT_VERSION && !migrate) throw migrationNeeded(version);
     this.#useWriteAheadLog();
     if (version === FORMAT_VERSION) return;
-    await this.#transaction(async () => migrateFrom(await readVersion(), session, sqliteSpelling));
+    await this.#transaction(async () => {
+      const from = await readVersion();
+      await migrateFrom(from, session, sqliteSpelling);
+      if (from === 0) this.#connection.exec(RECENT_CLAIMS_TABLE);
+    });
   }
 
   #useWriteAheadLog(): void {

@@ -1,10 +1,19 @@
 import type Database from "better-sqlite3";
-import { type Commit, type CommitOutcome, MESSAGE_COLUMNS } from "../commit.ts";
+import { CLAIM_KINDS } from "../../model/claims.ts";
+import { type ClaimRow, type Commit, type CommitOutcome, MESSAGE_COLUMNS } from "../commit.ts";
 import { sqliteCode } from "./connect.ts";
+import { RecentClaims } from "./recent-claims.ts";
+
+function isRecent([name]: ClaimRow): boolean {
+  return name.startsWith(CLAIM_KINDS.sdkKey);
+}
+
+export type GroupCommit = (commit: Commit) => CommitOutcome;
 
 /** Returns the function that writes one commit. It runs inside a transaction, which ends as its outcome says. */
-export function prepareGroupCommit(connection: Database.Database): (commit: Commit) => CommitOutcome {
+export function prepareGroupCommit(connection: Database.Database): GroupCommit {
   const prepare = (source: string): Database.Statement<unknown[]> => connection.prepare(source);
+  const recent = new RecentClaims(connection);
   const changedScopes = prepare("select scope from hookwright_revisions where revision > ?").pluck();
   const findNode = prepare("select 1 from hookwright_nodes where owner = ?").pluck();
   const takeClaim = prepare("insert or ignore into hookwright_claims (name, value, expires_at) values (?, ?, ?)");
@@ -24,14 +33,16 @@ export function prepareGroupCommit(connection: Database.Database): (commit: Comm
     (message_key, endpoint_key, key, url, status_code, duration_ms, cause, manual, outcome, response)
     values (?,?,?,?,?,?,?,?,?,?)`);
 
-  function refusal({ revision, scopes, claims, outbox }: Commit): CommitOutcome | undefined {
+  function refusal({ revision, scopes, claims, outbox, now }: Commit): CommitOutcome | undefined {
     if (scopes.length > 0) {
       const stale = (changedScopes.all(revision) as number[]).filter((scope) => scopes.includes(scope));
       if (stale.length > 0) return { kind: "stale", scopes: stale };
     }
     for (const position of outbox) if (leaveOutbox.run(position).changes === 0) return { kind: "relayed" };
-    const taken: Array<[string, string]> = [];
-    for (const [name, value, expiresAt] of claims) {
+    const taken = recent.take(claims.filter(isRecent), now);
+    for (const claim of claims) {
+      if (isRecent(claim)) continue;
+      const [name, value, expiresAt] = claim;
       if (takeClaim.run(name, value, expiresAt).changes === 0) taken.push([name, readClaim.get(name) as string]);
     }
     return taken.length > 0 ? { kind: "taken", claims: taken } : undefined;
