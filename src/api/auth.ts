@@ -7,6 +7,12 @@ import { Sessions } from "../service/sessions.ts";
 import { refuseForgery, sessionSecretOf } from "./cookie.ts";
 import type { Route } from "./route.ts";
 
+async function resume(core: Core, secret: string): Promise<Identity> {
+  const identity = await core.one(Sessions).resume(secret);
+  if (!identity) throw unauthenticated("The session has ended. Sign in again");
+  return identity;
+}
+
 /** A bearer token wins over a cookie, so the portal never acts as an operator who is signed in beside it. */
 export function authenticate(core: Core, request: FastifyRequest): Identity | Promise<Identity> {
   const header = request.headers.authorization;
@@ -15,7 +21,7 @@ export function authenticate(core: Core, request: FastifyRequest): Identity | Pr
   const secret = sessionSecretOf(request);
   if (secret === undefined) throw unauthenticated("Send the token as Authorization: Bearer <token>");
   refuseForgery(request);
-  return core.one(Sessions).resume(secret);
+  return resume(core, secret);
 }
 
 export function authorizer({ access, path, confined }: Route): (token: Identity) => void {

@@ -66,6 +66,7 @@ export interface RouteDefinition<
 }
 
 export type Route = RouteDefinition<string, TObject, TSchema, TSchema>;
+export type AnyCall = Parameters<Route["handle"]>[0];
 
 export function route<Path extends string, Query extends TObject, Body extends TSchema, Out extends TSchema>(
   definition: RouteDefinition<Path, Query, Body, Out>,

@@ -8,7 +8,8 @@ export interface Presenter {
   payload(message: WholeMessage): Record<string, unknown>;
   /** The exact bytes, or what this caller may see of them. */
   content(message: WholeMessage): Buffer;
-  response(bytes: Uint8Array): string;
+  /** A receiver's answer to a message of this type. */
+  response(bytes: Uint8Array, eventType?: string): string;
 }
 
 const OPEN_OBJECT = 0x7b;

@@ -1,6 +1,6 @@
 import { type Identity, maskingOf, PERMISSIONS, permits } from "../model/access.ts";
 import { formatDate } from "../model/dates.ts";
-import { forbidden, unauthenticated } from "../model/errors.ts";
+import { forbidden } from "../model/errors.ts";
 import type { SessionOut } from "../model/schemas/access.ts";
 import { publicUrlOf } from "../model/settings.ts";
 import { HOUR } from "../model/units.ts";
@@ -36,13 +36,13 @@ export class Sessions {
     return { secret, identity: { ...record, byCookie: true } };
   }
 
-  async resume(secret: string): Promise<Identity> {
+  /** Undefined once the session, or the token that began it, has ended. */
+  async resume(secret: string): Promise<Identity | undefined> {
     const { clock, store } = this.core;
     const session = await store.read("findSession", hashToken(secret));
     const digest = session && session.expiresAt > clock.now() && this.#open(session.token);
     const record = digest && (await this.core.one(Authenticator).find(digest));
-    if (!record) throw unauthenticated("The session has ended. Sign in again");
-    return { ...record, byCookie: true };
+    return record ? { ...record, byCookie: true } : undefined;
   }
 
   async signOut(secret: string): Promise<void> {

@@ -7,6 +7,7 @@ import {
   AuditEntryOut,
   AuditQuery,
   NewTokenOut,
+  ResumedSessionOut,
   SessionOut,
   SignInIn,
   SourcePortalAccessIn,
@@ -38,6 +39,21 @@ const sessionRoutes: Route[] = [
       request.token = identity;
       const cookie = sessionCookie(request, core.settings, secret, SESSION_LIFETIME);
       return new Answer(200, await sessions.describe(identity), { "set-cookie": cookie });
+    },
+  }),
+  route({
+    id: "session.resume",
+    method: "GET",
+    path: "/session",
+    summary: "The dashboard session that the cookie stands for, or null",
+    access: "open",
+    response: ResumedSessionOut,
+    async handle({ core, request }) {
+      refuseForgery(request);
+      const sessions = core.one(Sessions);
+      const secret = sessionSecretOf(request);
+      const identity = secret && (await sessions.resume(secret));
+      return { session: identity ? await sessions.describe(identity) : null };
     },
   }),
   route({

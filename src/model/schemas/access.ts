@@ -121,6 +121,8 @@ export const SessionOut = named("SessionOut", {
 });
 export type SessionOut = Static<typeof SessionOut>;
 
+export const ResumedSessionOut = named("ResumedSessionOut", { session: nullable(SessionOut) });
+
 export const AuditQuery = Type.Object({
   ...orderedPageFields,
   ...windowFields,

@@ -1,0 +1,67 @@
+import type { TObject, TSchema } from "typebox";
+import type { AuditKind } from "../model/access.ts";
+import { unavailable } from "../model/errors.ts";
+import { ALERTS_APP, type ApplicationRecord } from "../model/records.ts";
+import type { BoundApplicationOut } from "../model/schemas/access.ts";
+import { recordDeed } from "../service/audit.ts";
+import { appByKey, appByName } from "../service/binding.ts";
+import type { AnyCall, Route } from "./route.ts";
+
+/** Their answers hold a secret, and are not given unless the entry was written. */
+const DISCLOSING = new Set<AuditKind>(["reveal", "rotation", "token", "sign-in"]);
+
+/** All that is ever copied from a request or its answer, so that no secret can get into the log. */
+const TARGET_FIELDS = [
+  "id",
+  "name",
+  "role",
+  "sessionId",
+  "readOnly",
+  "app",
+  "source",
+  "endpoint",
+  "eventType",
+  "cause",
+  "since",
+  "until",
+];
+
+function targetFields(schema: TSchema | undefined, value: unknown): Record<string, string> {
+  const fields = (value ?? {}) as Record<string, unknown>;
+  const given = TARGET_FIELDS.filter(
+    (name) => (!schema || name in ((schema as TObject).properties ?? {})) && /string|boolean/.test(typeof fields[name]),
+  );
+  return Object.fromEntries(given.map((name) => [name, String(fields[name]).slice(0, 256)]));
+}
+
+/** For a request whose path names no application, or one that the request itself has made. */
+function appConcerned({ kind }: Route, call: AnyCall, answer: unknown): Promise<ApplicationRecord | undefined> {
+  const { core, request } = call;
+  const { application } = (answer ?? {}) as { application?: BoundApplicationOut | null };
+  const { app } = request.params as { app?: string };
+  if (kind === "alerts") return appByKey(core, ALERTS_APP.key);
+  if (app !== undefined) return appByName(core, kind ?? "tenant", app);
+  return application ? appByName(core, application.kind, application.id) : appByKey(core, request.token?.appKey);
+}
+
+/** Logs a request that has succeeded. `app` is the path's application as it was before the request. */
+export async function audit(
+  kind: AuditKind,
+  route: Route,
+  call: AnyCall,
+  app: ApplicationRecord | undefined,
+  answer: unknown,
+): Promise<void> {
+  const { core, request } = call;
+  const { app: _, ...params } = request.params as Record<string, string>;
+  const asked = route.body && targetFields(route.body, call.body);
+  const target = { ...asked, ...targetFields(undefined, answer), ...params };
+  const { token, ip: address } = request;
+  try {
+    const concerned = app ?? (await appConcerned(route, call, answer));
+    await recordDeed(core, { kind, action: route.id, token, address, app: concerned, target });
+  } catch (error) {
+    core.log.error({ err: error, action: route.id, tokenId: token?.id, target }, "could not write to the audit log");
+    if (DISCLOSING.has(kind)) throw unavailable("The audit log cannot be written, so the answer is withheld", error);
+  }
+}

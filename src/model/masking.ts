@@ -1,0 +1,112 @@
+import { isUtf8 } from "node:buffer";
+import { JsonSyntaxError, type Span, scanDocument, scanElements, scanMembers, scanValue } from "./json-scan.ts";
+import { LIMITS } from "./limits.ts";
+import { MIB } from "./units.ts";
+
+export const MASK = "[masked]";
+
+const MASKED_TEXT = Buffer.from(MASK);
+const MASKED_VALUE = JSON.stringify(MASK);
+const DEPTH = LIMITS.payloadDepth + 1;
+/** Masks are longer than most values, so a larger body loses its structure too. */
+const LARGEST_STRUCTURE = MIB;
+
+function documentOf(bytes: Buffer): Span | undefined {
+  try {
+    return isUtf8(bytes) ? scanDocument(bytes, DEPTH) : undefined;
+  } catch (error) {
+    if (error instanceof JsonSyntaxError) return undefined;
+    throw error;
+  }
+}
+
+/** Every byte outside the spans, which are in order, stays as it is. */
+function masked(bytes: Buffer, spans: Span[]): Buffer {
+  if (spans.length === 0) return bytes;
+  let text = "";
+  let from = 0;
+  for (const { start, end } of spans) {
+    text += bytes.toString("latin1", from, start) + MASKED_VALUE;
+    from = end;
+  }
+  return Buffer.from(text + bytes.toString("latin1", from), "latin1");
+}
+
+/** JSON keeps its names and brackets. Of anything else nothing is left. */
+export function maskValues(bytes: Buffer): Buffer {
+  if (bytes.length === 0) return bytes;
+  const document = bytes.length <= LARGEST_STRUCTURE && documentOf(bytes);
+  if (!document) return MASKED_TEXT;
+  const spans: Span[] = [];
+  for (let at = document.start; at < document.end; ) {
+    const character = String.fromCharCode(bytes[at] as number);
+    // What came before a colon was a name.
+    if (character === ":") spans.pop();
+    const end = "{}[],: \t\r\n".includes(character) ? undefined : scanValue(bytes, at, 1);
+    if (end !== undefined) spans.push({ start: at, end });
+    at = end ?? at + 1;
+  }
+  return masked(bytes, spans);
+}
+
+/** Paths as `maskFields` takes them, from the ways that people write them: `$.cards[*].number`, ` Card.Number`. */
+export function compileFields(fields: readonly string[]): string[] {
+  return fields.flatMap((field) => {
+    const plain = field.trim().toLowerCase();
+    const path = plain.replace(/\[(\d*|\*)\]/g, (_, index) => `.${index || "*"}`).replace(/^\$?\./, "");
+    // A schema describes an envelope's `data`, so a path may well have been written from there.
+    return [...new Set([plain, path, `data.${path}`])].map((one) => `${one}.`);
+  });
+}
+
+function restAfter(paths: string[], name: string): string[] {
+  // A name may hold dots itself.
+  const steps = [`${name.toLowerCase()}.`, "*."];
+  return paths.flatMap((path) => steps.filter((step) => path.startsWith(step)).map((step) => path.slice(step.length)));
+}
+
+function findFields(bytes: Buffer, span: Span, paths: string[], found: Span[]): void {
+  const opening = String.fromCharCode(bytes[span.start] as number);
+  if (paths.includes("")) found.push(span);
+  else if (paths.length > 0 && opening === "{") {
+    for (const member of scanMembers(bytes, DEPTH, span) ?? [])
+      findFields(bytes, member, restAfter(paths, member.name), found);
+  } else if (paths.length > 0 && opening === "[") {
+    // A path need not mention a list that it passes through.
+    for (const [index, element] of (scanElements(bytes, DEPTH, span) ?? []).entries())
+      findFields(bytes, element, [...new Set([...paths, ...restAfter(paths, String(index))])], found);
+  }
+}
+
+/** A body that is not JSON cannot be searched for the fields, so all of it is masked. */
+export function maskFields(bytes: Buffer, paths: string[]): Buffer {
+  if (paths.length === 0) return bytes;
+  const document = documentOf(bytes);
+  if (!document) return MASKED_TEXT;
+  const found: Span[] = [];
+  findFields(bytes, document, paths, found);
+  return masked(bytes, found);
+}
+
+/** A receiver may echo a payload at any depth, quoted or cut short. An answer that names a field loses its values. */
+export function maskEcho(answer: Buffer, fields: readonly string[]): Buffer {
+  if (fields.length === 0) return answer;
+  const text = answer.toString().toLowerCase();
+  const lastNameOf = (field: string): string =>
+    field
+      .toLowerCase()
+      .split(/[.[\]\s]/)
+      .findLast((step) => !/^[\d*$]*$/.test(step)) ?? "";
+  return fields.some((field) => text.includes(lastNameOf(field))) ? maskValues(answer) : answer;
+}
+
+/** The names of a query's parameters stay. */
+export function maskQuery(url: string): string {
+  const mark = url.search(/[?#]/) + 1;
+  if (mark === 0) return url;
+  const parameters = url.slice(mark).split("&");
+  return (
+    url.slice(0, mark) +
+    parameters.map((parameter) => (/^[\w.-]+=(?=[^=])/.exec(parameter)?.[0] ?? "") + MASK).join("&")
+  );
+}

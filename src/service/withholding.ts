@@ -1,0 +1,54 @@
+import type { Role } from "../model/access.ts";
+import { forbidden } from "../model/errors.ts";
+import { MASK, maskQuery } from "../model/masking.ts";
+import type { Core } from "./core.ts";
+import { InternalUrls } from "./internal-urls.ts";
+
+type View = Record<string, unknown>;
+
+/** Users' own documents, in which a field's name means nothing to us. */
+const FOREIGN = new Set(["schemas", "metadata", "filter", "headers"]);
+
+function isView(value: unknown): value is View {
+  return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
+}
+
+/** What the operator's own code said, or a service that only the operator may call. Our own errors name no address. */
+async function answeredInternally(core: Core, { url, responseStatusCode }: View): Promise<boolean> {
+  if (typeof url !== "string" || !/^https?:\/\//i.test(url) || !URL.canParse(url)) return true;
+  return responseStatusCode !== 0 && core.one(InternalUrls).has(url);
+}
+
+/**
+ * A copy of an answer without what a support or portal token must not see. It goes by the names of fields, wherever
+ * they stand, so that a new route that shows an endpoint, an attempt or a source is covered too.
+ */
+export async function withheld(core: Core, role: Role, value: unknown): Promise<unknown> {
+  if (Array.isArray(value)) return Promise.all(value.map((item) => withheld(core, role, item)));
+  if (!isView(value)) return value;
+  const view = { ...value };
+  for (const [name, field] of Object.entries(view)) {
+    if (typeof field === "object" && !FOREIGN.has(name)) view[name] = await withheld(core, role, field);
+  }
+  if ("ingestUrl" in view) view.ingestUrl = null;
+  if (role === "support" && typeof view.url === "string") view.url = maskQuery(view.url);
+  if (role === "portal" && view.response && "responseStatusCode" in view && (await answeredInternally(core, view)))
+    view.response = MASK;
+  return view;
+}
+
+/** Refuses a portal token more than a look at what belongs to the operator. `headers`: it would read or set them. */
+export async function refuseOperatorsEndpoint(
+  core: Core,
+  appKey: number,
+  name: string,
+  headers: boolean,
+): Promise<void> {
+  const app = await core.routes.byKey(appKey);
+  const endpoint = app?.endpoints.find(({ record }) => record.id === name || record.uid === name);
+  if (!endpoint) return;
+  const { kind, url } = endpoint.record;
+  if (kind === "handler") throw forbidden("A handler is the operator's own code, so only the operator can manage it");
+  if (headers && kind === "http" && !endpoint.config.customerOwned && (await core.one(InternalUrls).has(url)))
+    throw forbidden("This endpoint is on the operator's own network, so only the operator can see or set its headers");
+}
