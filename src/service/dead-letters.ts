@@ -1,3 +1,168 @@
-import { Service } from "./service.ts";
+import { formatDate } from "../model/dates.ts";
+import { invalid, notFound } from "../model/errors.ts";
+import type { FailureCause } from "../model/failure.ts";
+import { addressOfAttempt, attemptId, timeOfKey } from "../model/ids.ts";
+import { ALERTS_APP } from "../model/records.ts";
+import type { Page } from "../model/schemas/common.ts";
+import {
+  type DeadLetterCountOut,
+  DeadLetterDiscardIn,
+  DeadLetterFilter,
+  DeadLetterGroupQuery,
+  type DeadLetterGroupsOut,
+  DeadLetterListQuery,
+  type DeadLetterOut,
+  type DeadLetterPlace,
+} from "../model/schemas/recovery.ts";
+import type { TaskOut } from "../model/schemas/tasks.ts";
+import type { DeadLetter, DeadLetterSelection, Place } from "../store/operations/dead-letters.ts";
+import { closedAs } from "../store/tasks/revival.ts";
+import { paginate } from "./paging.ts";
+import { TaskStarter } from "./tasks.ts";
+import { windowOf } from "./time-window.ts";
+import { validate, validateQuery } from "./validate.ts";
 
-export class DeadLetters extends Service {}
+type Root = "body" | "query";
+
+const DEFAULT_GROUPS = 50;
+
+function placeView(place: Place, cause: FailureCause): DeadLetterPlace {
+  const { app } = place;
+  return {
+    appId: app.id,
+    appUid: app.uid,
+    appName: app.name,
+    appKind: app.kind,
+    endpointId: place.id,
+    endpointUid: place.uid,
+    endpointKind: place.kind,
+    url: place.url,
+    cause,
+    blocked: closedAs(place),
+  };
+}
+
+function deadLetterView(letter: DeadLetter): DeadLetterOut {
+  const { message } = letter;
+  const place = placeView(letter.place, letter.cause);
+  return {
+    id: attemptId(letter),
+    ...place,
+    blocked: message.size === null ? "expunged" : place.blocked,
+    msgId: message.id,
+    eventType: message.eventType,
+    eventId: message.eventId ?? message.providerId,
+    timestamp: formatDate(timeOfKey(message.key)),
+    diedAt: formatDate(timeOfKey(letter.key)),
+    responseStatusCode: letter.statusCode,
+  };
+}
+
+/** The deliveries that were given up on: of applications, sources and alerts alike, or of a bound token's own. */
+export class DeadLetters extends TaskStarter {
+  /** Newest message first. */
+  async list(options: DeadLetterListQuery = {}): Promise<Page<DeadLetterOut>> {
+    const query = validateQuery(DeadLetterListQuery, options);
+    const selection = await this.#select(query, "query");
+    return paginate(query, {
+      descending: true,
+      parse: addressOfAttempt,
+      read: (range) => this.core.store.read("listDeadLetters", { ...selection, ...range }),
+      cursorOf: attemptId,
+      view: deadLetterView,
+    });
+  }
+
+  async count(filter: DeadLetterFilter = {}): Promise<DeadLetterCountOut> {
+    const selection = await this.#select(validateQuery(DeadLetterFilter, filter), "query");
+    return { count: await this.core.store.read("countDeadLetters", selection) };
+  }
+
+  /** By endpoint and cause, largest first. */
+  async groups(options: DeadLetterGroupQuery = {}): Promise<DeadLetterGroupsOut> {
+    const query = validateQuery(DeadLetterGroupQuery, options);
+    const { limit = DEFAULT_GROUPS } = query;
+    const selection = await this.#select(query, "query");
+    const { groups, total } = await this.core.store.read("groupDeadLetters", { ...selection, limit: limit + 1 });
+    const data = groups.slice(0, limit).map(({ place, cause, count, oldest, newest }) => ({
+      ...placeView(place, cause),
+      count,
+      oldest: formatDate(timeOfKey(oldest)),
+      newest: formatDate(timeOfKey(newest)),
+    }));
+    return { data, total, done: groups.length <= limit };
+  }
+
+  /** Makes them pending again, with a whole retry schedule ahead. Without a filter, all of them. */
+  async replay(filter: DeadLetterFilter = {}): Promise<TaskOut> {
+    return this.#start("dead-letter.replay", validate(DeadLetterFilter, filter));
+  }
+
+  /** Makes them cancelled. Their messages stay, and can still be resent. */
+  async discard(input: DeadLetterDiscardIn): Promise<TaskOut> {
+    const { all, ...filter } = validate(DeadLetterDiscardIn, input);
+    if (!all && !Object.values(filter).some(Boolean))
+      throw invalid(["body", "all"], "must be true when there is no filter");
+    return this.#start("dead-letter.discard", filter);
+  }
+
+  async #start(kind: "dead-letter.replay" | "dead-letter.discard", filter: DeadLetterFilter): Promise<TaskOut> {
+    const selection = await this.#select(filter, "body");
+    const total = await this.core.store.read("countDeadLetters", selection);
+    return this.startTask(kind, selection, { appKey: selection.appKey, total });
+  }
+
+  async #select(filter: DeadLetterFilter, root: Root): Promise<DeadLetterSelection> {
+    const window = windowOf(filter, root);
+    const named = await this.#appKey(filter, root);
+    const endpoint = filter.endpoint ? await this.#endpoint(filter.endpoint, named, root) : undefined;
+    const appKey = endpoint?.appKey ?? named;
+    return {
+      ...window,
+      appKey,
+      endpointKey: endpoint?.key,
+      eventType: filter.eventType ?? undefined,
+      cause: filter.cause ?? undefined,
+      messageKeys: filter.messages ? await this.#messageKeys(filter.messages, appKey) : undefined,
+      deliveries: filter.ids?.map((id, index) => {
+        const address = addressOfAttempt(id);
+        if (!address) throw invalid([root, "ids", `[${index}]`], "is not the id of a dead letter");
+        return [`${address.messageKey}`, address.endpointKey];
+      }),
+    };
+  }
+
+  async #appKey({ app, source }: DeadLetterFilter, root: Root): Promise<number | undefined> {
+    const { routes, revisions } = this.core;
+    const bound = this.caller.token?.appKey ?? undefined;
+    if (app && source) throw invalid([root, "source"], "cannot be given together with app");
+    const name = source ?? app;
+    if (!name) return bound;
+    await revisions.refresh();
+    const kinds = source || this.kind === "source" ? (["source"] as const) : (["tenant", "source"] as const);
+    const found = await Promise.all(kinds.map((kind) => routes.byName(kind, name)));
+    const keys = app === ALERTS_APP.id ? [ALERTS_APP.key] : found.flatMap((route) => route?.record.key ?? []);
+    const key = keys.find((candidate) => candidate === (bound ?? candidate));
+    if (key === undefined) throw notFound(source ? "Source" : "Application", name);
+    return key;
+  }
+
+  async #endpoint(name: string, appKey: number | undefined, root: Root): Promise<{ key: number; appKey: number }> {
+    const { store } = this.core;
+    const live = appKey === undefined ? undefined : await store.read("findEndpoint", { appKey, name });
+    if (live) return live;
+    const [first, ...others] = await store.read("endpointsById", { id: name, appKey });
+    if ((appKey === undefined && !name.startsWith("ep_")) || others.some((other) => other.appKey !== first?.appKey)) {
+      throw invalid([root, "endpoint"], "names an endpoint only together with app or source");
+    }
+    if (!first) throw notFound("Endpoint", name);
+    return first;
+  }
+
+  async #messageKeys(names: string[], appKey: number | undefined): Promise<string[]> {
+    const keys = await this.core.store.read("messageKeysOf", { names, appKey });
+    const unknown = names.find((name) => !keys.has(name));
+    if (unknown !== undefined) throw notFound("Message", unknown);
+    return names.map((name) => `${keys.get(name)}`);
+  }
+}
