@@ -201,8 +201,8 @@ export class AlertWatcher implements Background {
 
   /** The engine announces only how many expired, so which they were is read from history, as far as anybody asks. */
   async #readExpired(news: News, endpointKey: number, at: number): Promise<void> {
-    const [lately, reported = 0n] = [keyAt(at - MINUTE), this.#expiredTo.get(endpointKey)];
-    let after = reported > lately ? reported : lately;
+    const reported = this.#expiredTo.get(endpointKey) ?? 0n;
+    let after = timeOfKey(reported) > at - MINUTE ? reported : keyAt(at - MINUTE);
     for (;;) {
       const letters = await this.core.store.read("nextExpired", { endpointKey, after });
       for (const { place, message, ...attempt } of letters) {

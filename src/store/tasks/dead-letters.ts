@@ -8,7 +8,7 @@ import type { RunningTask, TaskKind } from "./kind.ts";
 import { closedAs, holdEndpoint, NEW_WALK, revive, SLICE_ROWS, type Walk, walkData } from "./revival.ts";
 
 /** The next dead letter is this endpoint's first past `after`, or else a later endpoint's. */
-interface Cursor {
+export interface Cursor {
   endpointKey: number;
   after: string;
 }

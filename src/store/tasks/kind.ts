@@ -1,5 +1,5 @@
 import type { EngineEvents } from "../../model/events.ts";
-import type { Key } from "../../model/ids.ts";
+import { type Key, keyAt, timeOfKey } from "../../model/ids.ts";
 import type { TaskType } from "../../model/schemas/tasks.ts";
 import type { Session } from "../session.ts";
 
@@ -33,4 +33,9 @@ export interface TaskKind<Params, State> {
   slice(session: Session, task: RunningTask<Params, State>): Promise<Slice<State>>;
   /** What the task shows once it is over. */
   data(state: State, rows: unknown[]): Record<string, unknown>;
+}
+
+/** The key at which a task's window ends: never later than the task's own. */
+export function endOf({ until }: { until?: number }, created: Key): Key {
+  return until === undefined || until > timeOfKey(created) ? created : keyAt(until);
 }

@@ -17,7 +17,7 @@ import {
 } from "../operations/messages.ts";
 import { fitting } from "../operations/paging.ts";
 import type { Session } from "../session.ts";
-import type { TaskKind } from "./kind.ts";
+import { endOf, type TaskKind } from "./kind.ts";
 import { closedAs, holdEndpoint, NEW_WALK, revive, SLICE_ROWS, type Walk, walkData } from "./revival.ts";
 
 export interface ReplayParams extends TimeWindow {
@@ -72,17 +72,16 @@ function replayBy<Params extends ReplayParams>(type: TaskType, rule: Rule<Params
     data: walkData,
     async slice(session, { key: created, params, state }) {
       const { db, oneOf } = session;
-      const { endpointKey, since = 0, until } = params;
+      const { endpointKey, since = 0 } = params;
       const endpoint = await holdEndpoint(session, endpointKey);
       const closed = closedAs(endpoint);
       if (closed || !endpoint) return { state, done: 0, finished: true, error: `The endpoint was ${closed}` };
-      const end = until === undefined || keyAt(until) > created ? created : keyAt(until);
       const next = await db
         .selectFrom("messages")
         .select("key")
         .where("appKey", "=", endpoint.appKey)
         .where("key", ">=", state.after === "0" ? keyAt(since) : BigInt(state.after) + 1n)
-        .where("key", "<", end)
+        .where("key", "<", endOf(params, created))
         .orderBy("key")
         .limit(SLICE_ROWS)
         .execute();

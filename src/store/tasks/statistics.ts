@@ -2,7 +2,7 @@ import { sql } from "kysely";
 import { type Key, keyAt } from "../../model/ids.ts";
 import type { ApplicationRecord, EndpointConfig } from "../../model/records.ts";
 import type { Session } from "../session.ts";
-import type { TaskKind } from "./kind.ts";
+import { endOf, type TaskKind } from "./kind.ts";
 
 const APPS_PER_SLICE = 20;
 const MESSAGES_PER_SLICE = 2000;
@@ -39,7 +39,7 @@ async function countDeliveries({ db, oneOf }: Session, appKey: number, messageKe
 }
 
 /** The application that is being counted, the key of its next message, and its deliveries so far. */
-interface Tally {
+export interface Tally {
   appKey: number;
   from: string | null;
   deliveries: number;
@@ -60,7 +60,7 @@ export const applicationStats: TaskKind<{ since: number; until: number; appKeys?
         .select("key")
         .where("appKey", "=", app.key)
         .where("key", ">=", resumed ? BigInt(state.from as string) : keyAt(params.since))
-        .where("key", "<", keyAt(params.until) < created ? keyAt(params.until) : created)
+        .where("key", "<", endOf(params, created))
         .orderBy("key")
         .limit(room + 1)
         .execute();
