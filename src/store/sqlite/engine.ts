@@ -100,7 +100,7 @@ export class SqliteEngine {
     const readVersion = (): Promise<number> => storedVersion(session, findTable.get() !== undefined);
     const version = await readVersion();
     if (version < FORMAT_VERSION && !migrate) throw migrationNeeded(version);
-    this.#useWriteAheadLog();
+    this.#enableWriteAheadLog();
     if (version === FORMAT_VERSION) return;
     await this.#transaction(async () => {
       const from = await readVersion();
@@ -109,7 +109,7 @@ export class SqliteEngine {
     });
   }
 
-  #useWriteAheadLog(): void {
+  #enableWriteAheadLog(): void {
     // Changing the journal mode does not wait for a lock, so processes that start together take turns here.
     for (let tries = 1; ; tries++) {
       try {
