@@ -91,7 +91,7 @@ export function register(server: FastifyInstance, core: Core, route: Route): voi
     url: route.path,
     schema: documentationOf(route),
     bodyLimit: route.bodyLimit?.(core.settings) ?? LIMITS.requestBytes,
-    onRequest: route.access === "open" ? undefined : onRequest,
+    onRequest: route.access !== "open" ? onRequest : route.readsBody ? handler : undefined,
     handler,
   });
 }

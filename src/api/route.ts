@@ -57,6 +57,8 @@ export interface RouteDefinition<
   body?: Body;
   /** In place of parsing the body as JSON. */
   parse?(bytes: Buffer): unknown;
+  /** For an open route: the handler runs before the body is read, and reads it itself. */
+  readsBody?: boolean;
   bodyLimit?(settings: Settings): number;
   /** Without one the status is 204. */
   response?: Out;
