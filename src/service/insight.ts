@@ -20,6 +20,7 @@ import {
 import { HOUR, SECOND } from "../model/units.ts";
 import type { AppFacts, Summary } from "../store/operations/message-feed.ts";
 import type { Subject } from "../store/schema/rollups.ts";
+import { Observer } from "./observer.ts";
 import { overviewOf } from "./overview.ts";
 import type { Presenter } from "./presenter.ts";
 import { Service } from "./service.ts";
@@ -132,6 +133,11 @@ export class Insight extends Service {
       iterator: reached?.toString() ?? (tail ? String(high > 0n ? high - 1n : 0n) : null),
       done: reached === undefined,
     };
+  }
+
+  /** This process's metrics, in Prometheus's text format. */
+  metrics(): Promise<string> {
+    return this.core.one(Observer).metrics();
   }
 
   async #subject(query: Pick<OverviewQuery, "app" | "source" | "endpoint">): Promise<Subject> {

@@ -4,13 +4,14 @@ import { Loop } from "../model/loop.ts";
 import { ALERTS_APP, OUTCOME, type Outcome } from "../model/records.ts";
 import { DAY, MINUTE, SECOND } from "../model/units.ts";
 import type { Measures } from "../store/schema/rollups.ts";
-import { Backlog } from "./backlog.ts";
+import { Backlog, INSTALLATION } from "./backlog.ts";
 import type { Background, Core } from "./core.ts";
-import { KEPT_FOR, rowsOf, SPANS, Tallies } from "./tallies.ts";
+import { KEPT_FOR, rowsOf, SPANS, startOf, Tallies } from "./tallies.ts";
 
 const FLUSH_EVERY = 3 * SECOND;
 /** With more subjects than this, each waits its turn and is written less often, but at least once a step. */
 const TALLIES_PER_WRITE = 200;
+const SAMPLE_EVERY = 25 * SECOND;
 const PAUSE = 50;
 const CLOSING_PATIENCE = 3 * SECOND;
 const EXPIRED_PER_WRITE = 2000;
@@ -20,13 +21,15 @@ function countOutcome(tally: Measures, outcome: Outcome | null, count: number): 
   else if (outcome === OUTCOME.dead) tally.dead += count;
 }
 
-function countAttempt(tally: Measures, { attempt, delayMs }: AttemptEvent): void {
+function countAttempt(tally: Measures, { endpoint, attempt, delayMs }: AttemptEvent): void {
+  if (attempt.cause !== null) tally.failed++;
+  countOutcome(tally, attempt.outcome, 1);
+  // A consumer's acknowledgement has no duration.
+  if (endpoint.kind === "pull") return;
   tally.attempts++;
   tally.durationMs += attempt.durationMs;
   tally.delayMs += Math.round(delayMs);
   if (attempt.durationMs > tally.longestMs) tally.longestMs = attempt.durationMs;
-  if (attempt.cause !== null) tally.failed++;
-  countOutcome(tally, attempt.outcome, 1);
 }
 
 /** Counts what this process does, for the overview, and adds it to what the other nodes have stored. */
@@ -43,11 +46,9 @@ export class Rollups implements Background {
   constructor(private readonly core: Core) {
     const loop = (step: () => Promise<number>): Loop =>
       new Loop(core.clock, step, (error) => core.log.warn({ err: error }, "could not update the overview"));
-    const ledLoop = (step: () => Promise<number>): Loop =>
-      loop(async () => ((await core.dispatcher.membership.holds("rollups")) ? step() : MINUTE));
     this.#flushing = loop(() => this.#flushSome());
-    this.#sampling = ledLoop(() => this.#sampleBacklog());
-    this.#expiring = ledLoop(() => this.#expire());
+    this.#sampling = loop(() => this.#sampleBacklog());
+    this.#expiring = loop(() => this.#expire());
   }
 
   start(): void {
@@ -67,7 +68,7 @@ export class Rollups implements Background {
         this.#count(app.key, 0, (tally) => tally.rejected++, undefined);
     });
     this.#flushing.start(FLUSH_EVERY);
-    this.#sampling.start(MINUTE / 4);
+    this.#sampling.start(SAMPLE_EVERY);
     this.#expiring.start(MINUTE);
   }
 
@@ -127,7 +128,11 @@ export class Rollups implements Background {
   }
 
   async #sampleBacklog(): Promise<number> {
-    const { clock } = this.core;
+    const { clock, store } = this.core;
+    const span = SPANS.installation;
+    const [minute] = await store.read("readRollups", { ...INSTALLATION, span, starts: [startOf(clock.now(), span)] });
+    // Whichever process comes first in a minute does it for all.
+    if (minute?.backlog) return SAMPLE_EVERY;
     const { shares } = await this.core.one(Backlog).census();
     const now = clock.now();
     // Every census starts from nothing, and the tallies keep the largest.
@@ -142,8 +147,7 @@ export class Rollups implements Background {
       };
       this.#count(appKey, endpointKey, add, undefined);
     }
-    // A quarter into the next minute, so that none is missed.
-    return MINUTE - (now % MINUTE) + MINUTE / 4;
+    return SAMPLE_EVERY;
   }
 
   async #expire(): Promise<number> {

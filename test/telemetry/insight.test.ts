@@ -68,7 +68,7 @@ describe.each(DATABASES)("insight on %s", (kind) => {
     const rows = (span: number) => node.core.store.read("oldestRollup", span);
     const sampled = async () => (await insight.overview({ range: "1h" })).points.slice(0, -1).some((p) => p.backlog);
     await until(() => {
-      node.clock.advance(MINUTE);
+      node.clock.advance(10_000);
       return sampled();
     });
     await node.hooks.endpoints.delete("acme", paused.id);
@@ -83,7 +83,7 @@ describe.each(DATABASES)("insight on %s", (kind) => {
 
   test("attention lists failing before paused endpoints, and not those switched off", async () => {
     const { node, insight, bad, paused, good } = await installation(kind);
-    await node.hooks.endpoints.patch("acme", good.id, { disabled: true });
+    await node.hooks.endpoints.update("acme", good.id, { disabled: true });
     await until(async () => (await insight.attention()).endpoints.length === 2);
     expect((await node.api("GET", "attention")).body.endpoints).toMatchObject([
       { reason: "failing", endpoint: { id: bad.id }, app: { uid: "acme" } },

@@ -1,6 +1,7 @@
 import { unavailable } from "../../model/errors.ts";
 import { JsonObject } from "../../model/schemas/common.ts";
 import { Lifecycle } from "../../service/lifecycle.ts";
+import { Observer } from "../../service/observer.ts";
 import { openApiOf } from "../openapi.ts";
 import { type Route, route } from "../route.ts";
 
@@ -21,7 +22,7 @@ export const healthRoutes: Route[] = [
     access: "open",
     async handle({ core }) {
       if (core.one(Lifecycle).draining) throw unavailable("Shutting down");
-      await core.revisions.refresh();
+      await core.one(Observer).checkDatabase();
     },
   }),
   route({

@@ -9,7 +9,7 @@ import { allOf } from "./messages.ts";
 import { rollupReads, rollupWrites } from "./rollups.ts";
 
 /** `appKey` is 0 for every application. */
-interface Lookup {
+export interface Lookup {
   appKey: number;
   limit: number;
 }
@@ -142,7 +142,7 @@ export const insightReads = {
       .execute();
   },
 
-  async gaugeOpenBreakers({ db }: Session): Promise<number> {
+  async gaugeOpenBreakers({ db }: Session, _: null): Promise<number> {
     const { open } = await db
       .selectFrom("endpoints")
       .select(({ fn }) => fn.countAll<number>().as("open"))
