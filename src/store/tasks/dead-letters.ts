@@ -1,11 +1,19 @@
 import { sql } from "kysely";
-import type { Key } from "../../model/ids.ts";
 import { type EndpointRecord, type Flag, OUTCOME } from "../../model/records.ts";
 import { amongNamed, type DeadLetterSelection, inScope, isDead } from "../operations/dead-letters.ts";
 import { within } from "../operations/messages.ts";
 import type { Session } from "../session.ts";
 import type { RunningTask, TaskKind } from "./kind.ts";
-import { closedAs, holdEndpoint, NEW_WALK, revive, SLICE_ROWS, type Walk, walkData } from "./revival.ts";
+import {
+  closedAs,
+  holdEndpoint,
+  NEW_WALK,
+  type Revivable,
+  revive,
+  SLICE_ROWS,
+  type Walk,
+  walkData,
+} from "./revival.ts";
 
 /** The next dead letter is this endpoint's first past `after`, or else a later endpoint's. */
 export interface Cursor {
@@ -15,7 +23,7 @@ export interface Cursor {
 
 interface Batch {
   endpoint: EndpointRecord | undefined;
-  letters: Array<{ key: Key; size: number | null; manual: Flag }>;
+  letters: Array<Revivable & { manual: Flag }>;
   next: Cursor;
 }
 
@@ -47,7 +55,7 @@ async function nextBatch(
   const manual = new Map(due.map((row) => [row.messageKey, row.manual]));
   const messages = await session.db
     .selectFrom("messages")
-    .select(["key", "eventType", sql<number | null>`length(payload)`.as("size")])
+    .select(["key", "eventType", "details", sql<number | null>`length(payload)`.as("size")])
     .where(session.oneOf("key", [...manual.keys()]))
     .execute();
   const last = rows[SLICE_ROWS - 1];
@@ -55,7 +63,7 @@ async function nextBatch(
     endpoint,
     letters: messages
       .filter(({ eventType }) => eventType === (selection.eventType ?? eventType))
-      .map(({ key, size }) => ({ key, size, manual: manual.get(key) ?? 0 })),
+      .map((message) => ({ ...message, manual: manual.get(message.key) ?? 0 })),
     next: last ? { endpointKey, after: `${last.messageKey}` } : { endpointKey: endpointKey + 1, after: "0" },
   };
 }

@@ -1,7 +1,7 @@
 import { type Expression, type RawBuilder, type SqlBool, sql } from "kysely";
 import { parseForFilter } from "../../model/filter.ts";
 import { type Key, keyAt } from "../../model/ids.ts";
-import { detailsOf, type EndpointConfig, type EndpointRecord } from "../../model/records.ts";
+import { detailsOf, type EndpointConfig } from "../../model/records.ts";
 import type { TaskType } from "../../model/schemas/tasks.ts";
 import { compileSelection } from "../../model/selection.ts";
 import { MIB } from "../../model/units.ts";
@@ -50,20 +50,6 @@ function fromHistory<T>(column: RawBuilder<T>, endpointKey: number, rest = sql``
     where message_key = ${sql.ref("messages.key")} and endpoint_key + 0 = ${endpointKey} ${rest} limit 1)`;
 }
 
-/** A scheduled message keeps its time. */
-async function keepSchedules({ db, now }: Session, endpoint: EndpointRecord, messages: ListedMessage[]): Promise<void> {
-  for (const message of messages) {
-    const { deliverAt = 0 } = detailsOf(message);
-    if (deliverAt <= now) continue;
-    await db
-      .updateTable("queue")
-      .set({ dueAt: deliverAt })
-      .where("endpointKey", "=", endpoint.key)
-      .where("messageKey", "=", message.key)
-      .execute();
-  }
-}
-
 /** A task that goes through an application's messages, oldest first, and sends one endpoint those that a rule picks. */
 function replayBy<Params extends ReplayParams>(type: TaskType, rule: Rule<Params>): TaskKind<Params, Walk> {
   return {
@@ -100,7 +86,6 @@ function replayBy<Params extends ReplayParams>(type: TaskType, rule: Rule<Params
       const last: Key = (cut ? rows.at(-1)?.key : keys.at(-1)) ?? 0n;
       const chosen = rule.choose?.(config, rows) ?? rows;
       const walk = await revive(session, state, endpointKey, chosen);
-      await keepSchedules(session, endpoint, chosen);
       return {
         state: { ...walk, after: `${last}` },
         done: keys.indexOf(last) + 1,
@@ -118,7 +103,9 @@ export const replayMissing = replayBy<ReplayParams>("endpoint.replay", {
     const wants = compileSelection(config);
     return messages.filter((message) => {
       const { payload } = message;
-      return wants(message, payload ? () => parseForFilter(payload) : undefined);
+      // A test event was meant for one endpoint only.
+
+      return !detailsOf(message).example && wants(message, payload ? () => parseForFilter(payload) : undefined);
     });
   },
 });

@@ -1,6 +1,6 @@
-import type { Key } from "../../model/ids.ts";
-import type { EndpointRecord } from "../../model/records.ts";
+import { detailsOf, type EndpointRecord } from "../../model/records.ts";
 import { probeAtOnce, reviveDeliveries } from "../operations/deliveries.ts";
+import type { ListedMessage } from "../operations/messages.ts";
 import type { Session } from "../session.ts";
 
 /** Rows that one slice looks at. */
@@ -34,15 +34,27 @@ export function closedAs(
   return endpoint.disabledReason === null ? null : "disabled";
 }
 
+export type Revivable = Pick<ListedMessage, "key" | "size" | "details">;
+
+/** A scheduled message keeps its time. */
+async function keepSchedules({ db, now }: Session, endpointKey: number, messages: Revivable[]): Promise<void> {
+  for (const message of messages) {
+    const { deliverAt = 0 } = detailsOf(message);
+    if (deliverAt <= now) continue;
+    await db
+      .updateTable("queue")
+      .set({ dueAt: deliverAt })
+      .where("endpointKey", "=", endpointKey)
+      .where("messageKey", "=", message.key)
+      .execute();
+  }
+}
+
 /** Makes pending those of the messages that still have a payload, and counts both sorts. */
-export async function revive(
-  session: Session,
-  walk: Walk,
-  endpointKey: number,
-  messages: Array<{ key: Key; size: number | null }>,
-): Promise<Walk> {
+export async function revive(session: Session, walk: Walk, endpointKey: number, messages: Revivable[]): Promise<Walk> {
   const messageKeys = messages.filter(({ size }) => size !== null).map(({ key }) => key);
   const sent = await reviveDeliveries(session, { endpointKey, messageKeys, restartPending: true });
+  await keepSchedules(session, endpointKey, messages);
   // Only once: each probe resets the window that the lane has learned.
   if (sent > 0 && walk.probed !== endpointKey) await probeAtOnce(session, endpointKey);
   return {
