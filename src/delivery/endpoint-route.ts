@@ -11,6 +11,7 @@ import type {
 } from "../model/records.ts";
 import type { Settings } from "../model/settings.ts";
 import { createSigner, type SignatureScheme, type Signer } from "../signing/outgoing.ts";
+import { echoMasker } from "./echoes.ts";
 import { waitsOf } from "./retry.ts";
 
 export interface RouteParts {
@@ -32,6 +33,8 @@ export interface Sender {
   signer: Signer;
   /** Name, value, name, value. */
   headers: string[];
+  /** Apply it to a receiver's answer before that is stored or shown. */
+  maskEchoes(answer: Uint8Array): Uint8Array;
 }
 
 const USER_AGENT = "Hookwright-Webhooks";
@@ -83,7 +86,8 @@ export class EndpointRoute {
 
   #prepare(): Sender {
     const { cipher, client, settings } = this.parts;
-    const { keys, headers: custom, credentials } = cipher.open<EndpointSecrets>(this.record.secrets);
+    const secrets = cipher.open<EndpointSecrets>(this.record.secrets);
+    const { keys, headers: custom, credentials } = secrets;
     const schemes = (this.config.signatureSchemes ?? settings.signatureSchemes) as SignatureScheme[];
     const headers = ["user-agent", USER_AGENT, ...Object.entries(custom).flat()];
     if (credentials !== undefined && !Object.keys(custom).some((name) => name.toLowerCase() === "authorization")) {
@@ -93,6 +97,7 @@ export class EndpointRoute {
       target: client.target(this.record.url, this.config.customerOwned ? "customer" : "operator"),
       signer: createSigner({ endpointId: this.record.id, schemes, keys }),
       headers,
+      maskEchoes: echoMasker(secrets),
     };
   }
 }

@@ -14,6 +14,7 @@ import { SettingError, type Settings } from "../model/settings.ts";
 import { openStore, readPem } from "../store/open.ts";
 import type { Store } from "../store/store.ts";
 import { createLog, type Log } from "../telemetry/log.ts";
+import { Branding } from "./branding.ts";
 
 /** What a test or a simulation passes in place of the real world. */
 export interface Dependencies {
@@ -61,6 +62,8 @@ export async function openCore(settings: Settings, dependencies: Dependencies): 
   const { clock = systemClock, random = systemRandom, inThread, wrapStore, wrapClient } = dependencies;
   const log = dependencies.log ?? createLog(settings.logLevel ?? "warn");
   const guard = guardOf(settings, dependencies.resolve);
+  // A bad logo stops the start, as any bad setting does.
+  new Branding({ settings });
   const extraCa = readPem("extraCa", settings.extraCa);
   const { store: opened, cipher } = await openStore(settings, { clock, inThread });
   try {

@@ -1,3 +1,4 @@
+import { isSensitiveHeader } from "../egress/headers.ts";
 import { forbidden, invalid } from "../model/errors.ts";
 import type { EndpointConfig, EndpointKind, EndpointRecord, EndpointSecrets } from "../model/records.ts";
 import type { EndpointPatch } from "../model/schemas/endpoints.ts";
@@ -38,6 +39,10 @@ async function addressOf(
   const moved = url !== before?.url;
   // Answers leave credentials out of the URL, so sending the same URL back must not remove them.
   if (moved || credentials !== undefined || patch.removeCredentials) secrets.credentials = credentials;
+  // Or a customer could point the operator's endpoint at itself, and read the headers that the API withholds.
+  if (byCustomer && before && !wasCustomers && !patch.headers && new URL(url).origin !== new URL(before.url).origin) {
+    secrets.headers = Object.fromEntries(Object.entries(secrets.headers).filter(([name]) => !isSensitiveHeader(name)));
+  }
   const { verifyEndpoints } = core.settings;
   const needsProof = verifyEndpoints === "all" || (verifyEndpoints === "customers" && customers);
   if (patch.verified !== undefined) return { url, unverified: patch.verified ? 0 : 1 };

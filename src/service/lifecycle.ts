@@ -1,4 +1,5 @@
 import { badRequest } from "../model/errors.ts";
+import { AccessSweeper } from "./access-sweeper.ts";
 import { AlertWatcher } from "./alert-watcher.ts";
 import { Challenger } from "./challenger.ts";
 import { ClaimSweeper } from "./claim-sweeper.ts";
@@ -16,7 +17,7 @@ type Part = new (core: Core) => Background;
 /** They react to what this process does, so they run whether or not it delivers. */
 const WATCHERS: Part[] = [Observer, Rollups, AlertWatcher, Challenger, Unattended];
 /** They look for work in the database, in a process that delivers. */
-const WORKERS: Part[] = [OutboxRelay, Handlers, TaskRunner, Retention, ClaimSweeper];
+const WORKERS: Part[] = [OutboxRelay, Handlers, TaskRunner, Retention, ClaimSweeper, AccessSweeper];
 
 /** Starts and stops the parts in the order that loses nothing. */
 export class Lifecycle {

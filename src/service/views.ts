@@ -113,7 +113,11 @@ export function attemptView(
     msgId: message.id,
     endpointId,
     url: attempt.url ?? "",
-    response: !presenter ? "{}" : attempt.response ? presenter.response(attempt.response) : "EXPUNGED",
+    response: !presenter
+      ? "{}"
+      : attempt.response
+        ? presenter.response(attempt.response, message.eventType)
+        : "EXPUNGED",
     responseStatusCode: attempt.statusCode,
     responseDurationMs: attempt.durationMs,
     status,
