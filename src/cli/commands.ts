@@ -1,9 +1,24 @@
 import { type Section, settingOptions } from "./frame/command.ts";
+import { SEND } from "./send/commands.ts";
 import { UPKEEP } from "./upkeep/commands.ts";
 
 const RUN: Section = {
   title: "Run",
   commands: [
+    {
+      name: "demo",
+      summary: "See it work: signed deliveries, a retry and a live dashboard",
+      details:
+        "Runs a server and receivers on free loopback ports, with a scratch database that is removed at the end. " +
+        "It reads no HOOKWRIGHT_ variable. On a terminal it stays up until Ctrl-C.",
+      options: {
+        "--stay": "Stay up with the dashboard, even without a terminal",
+        "--no-stay": "Exit after the first deliveries, even on a terminal",
+        "--port <port>": "The dashboard's port, in place of any free one",
+      },
+      examples: { "Try it": "hookwright demo", "As a smoke test": "hookwright demo --no-stay" },
+      load: async () => (await import("./demo/demo.ts")).demo,
+    },
     {
       name: "serve",
       summary: "Run the server: API, dashboard and delivery",
@@ -18,4 +33,4 @@ const RUN: Section = {
   ],
 };
 
-export const SECTIONS: Section[] = [RUN, UPKEEP];
+export const SECTIONS: Section[] = [RUN, { title: "Send", commands: [SEND] }, UPKEEP];

@@ -1,16 +1,43 @@
 import { once } from "node:events";
+import type { Hookwright, Listening } from "../index.ts";
+import type { Settings } from "../model/settings.ts";
 import type { Cli } from "./frame/cli.ts";
+import { CliError, messageOf } from "./frame/errors.ts";
+import { bold, cyan, dim } from "./frame/text.ts";
+
+const LISTEN_HINTS: Record<string, string> = {
+  EADDRINUSE: "Is Hookwright running already? Choose another port with --port.",
+  EACCES: "Ports below 1024 need privileges. Choose another with --port.",
+};
+
+export async function listenOn(hooks: Hookwright, { host, port }: Settings): Promise<Listening> {
+  try {
+    return await hooks.listen();
+  } catch (error) {
+    const { syscall, code = "" } = error as NodeJS.ErrnoException;
+    if (syscall !== "listen" && syscall !== "getaddrinfo") throw error;
+    const hint = LISTEN_HINTS[code] ?? "--host (HOOKWRIGHT_HOST) must be an address of this machine.";
+    throw new CliError(`cannot listen on ${host} port ${port}: ${messageOf(error)}`, { hint });
+  }
+}
 
 export async function serve(cli: Cli): Promise<void> {
+  const { out } = cli;
   const stopped = once(cli.interruption(), "abort");
-  const { role } = cli.settings();
-  const hooks = await cli.open();
+  const settings = cli.settings();
+  const hooks = await cli.open({ logLevel: settings.logLevel ?? "info" });
   try {
-    if (role !== "accept") await hooks.start();
-    const { url, token } = await hooks.listen();
-    cli.out.line(`Hookwright is listening on ${url}`);
-    if (token) cli.out.line(`Admin token (shown only this once): ${token}`);
+    if (settings.role !== "accept") await hooks.start();
+    // The first token is made last of all, so a start that fails leaves it for the next.
+    const { url, token } = await listenOn(hooks, settings);
+    const tokenLine = token && ["Admin token (shown only this once): ", bold(token)];
+    out.line("Hookwright is listening on ", cyan(url));
+    if (tokenLine) out.line(tokenLine);
+    out.json({ url, token });
+    await out.flushed();
+    if (tokenLine && out.closed) out.note(tokenLine);
     await stopped;
+    if (out.isTerminal) out.note(dim(" Finishing what is in flight. Ctrl-C again ends it at once."));
   } finally {
     await hooks.close();
   }

@@ -97,7 +97,7 @@ function unescaped(sequence: string): string {
   return Buffer.from(sequence.replaceAll("\\x", ""), "hex").toString();
 }
 
-function safePath(target: string): string {
+export function safePath(target: string): string {
   const end = target.search(/[?#]/);
   let path = end < 0 ? target : target.slice(0, end);
   // A request may name a whole URL, credentials included.

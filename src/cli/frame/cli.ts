@@ -22,7 +22,7 @@ export interface Host extends Streams, Pick<EventEmitter, "on" | "off"> {
   exit(code: number): void;
 }
 
-const SIGNALS = ["SIGINT", "SIGTERM"];
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 /** One run of one command. */
 export class Cli {
@@ -67,7 +67,7 @@ export class Cli {
     return Hookwright.open(this.#settingInputs(overrides));
   }
 
-  /** From this call on, Ctrl-C and SIGTERM abort the signal in place of ending the process. A second one ends it. */
+  /** From this call on, Ctrl-C and its like abort the signal in place of ending the process. A second one ends it. */
   interruption(): AbortSignal {
     if (!this.#listening) for (const signal of SIGNALS) this.host.on(signal, this.#onSignal);
     this.#listening = true;
