@@ -35,13 +35,21 @@ function targetFields(schema: TSchema | undefined, value: unknown): Record<strin
 }
 
 /** For a request whose path names no application, or one that the request itself has made. */
-function appConcerned({ kind }: Route, call: AnyCall, answer: unknown): Promise<ApplicationRecord | undefined> {
-  const { core, request } = call;
+async function appConcerned(
+  { kind }: Route,
+  { core, request }: AnyCall,
+  target: Record<string, string>,
+  answer: unknown,
+): Promise<ApplicationRecord | undefined> {
   const { application } = (answer ?? {}) as { application?: BoundApplicationOut | null };
   const { app } = request.params as { app?: string };
   if (kind === "alerts") return appByKey(core, ALERTS_APP.key);
   if (app !== undefined) return appByName(core, kind ?? "tenant", app);
-  return application ? appByName(core, application.kind, application.id) : appByKey(core, request.token?.appKey);
+  if (request.token?.appKey) return appByKey(core, request.token.appKey);
+  if (application) return appByName(core, application.kind, application.id);
+  const tenant = target.app === undefined ? undefined : await appByName(core, "tenant", target.app);
+  const source = target.source ?? target.app ?? target.id;
+  return tenant ?? (source === undefined ? undefined : appByName(core, "source", source));
 }
 
 /** Logs a request that has succeeded. `app` is the path's application as it was before the request. */
@@ -58,7 +66,7 @@ export async function audit(
   const target = { ...asked, ...targetFields(undefined, answer), ...params };
   const { token, ip: address } = request;
   try {
-    const concerned = app ?? (await appConcerned(route, call, answer));
+    const concerned = app ?? (await appConcerned(route, call, target, answer));
     await recordDeed(core, { kind, action: route.id, token, address, app: concerned, target });
   } catch (error) {
     core.log.error({ err: error, action: route.id, tokenId: token?.id, target }, "could not write to the audit log");

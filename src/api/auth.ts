@@ -5,6 +5,7 @@ import { Authenticator } from "../service/authenticator.ts";
 import type { Core } from "../service/core.ts";
 import { Sessions } from "../service/sessions.ts";
 import { refuseForgery, sessionSecretOf } from "./cookie.ts";
+import { POLICIES } from "./policy.ts";
 import type { Route } from "./route.ts";
 
 async function resume(core: Core, secret: string): Promise<Identity> {
@@ -24,9 +25,12 @@ export function authenticate(core: Core, request: FastifyRequest): Identity | Pr
   return resume(core, secret);
 }
 
-export function authorizer({ access, path, confined }: Route): (token: Identity) => void {
+export function authorizer({ access, id, path, confined }: Route): (token: Identity) => void {
   const takesBound = confined || path.includes(":app");
+  const listed = Object.hasOwn(POLICIES, id);
   return (token) => {
+    if (!listed && (token.role !== "admin" || token.appKey !== null))
+      throw forbidden("Only an unbound admin token may do that");
     if (!permits(token, access)) throw forbidden("This token may not do that");
     if (token.appKey !== null && !takesBound) throw forbidden("This token is bound to one application");
   };

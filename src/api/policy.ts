@@ -23,6 +23,11 @@ const ENDPOINTS: Policies = {
   "endpoint.patchHeaders": "change",
   "endpoint.getStats": null,
   "endpoint.getAttemptStats": null,
+  "endpoint.getOwnership": null,
+  "endpoint.challenge": null,
+  "endpoint.sendCode": null,
+  "endpoint.confirmCode": "change",
+  "endpoint.sendExample": null,
 };
 
 const HISTORY: Policies = {
@@ -35,12 +40,18 @@ const HISTORY: Policies = {
   "messageAttempt.listAttemptedDestinations": null,
   "messageAttempt.get": null,
   "messageAttempt.resend": "replay",
+  "message.poller.poll": null,
+  "message.poller.consumerPoll": null,
+  "message.poller.consumerSeek": "replay",
 };
 
 /** What applications and sources both have. */
 const SHARED: Policies = {
   ...ENDPOINTS,
   ...HISTORY,
+  "endpoint.recover": "replay",
+  "endpoint.replayMissing": "replay",
+  "endpoint.bulkReplay": "replay",
   "message.reveal": "reveal",
   "authentication.expireAll": "token",
 };
@@ -67,8 +78,28 @@ export const POLICIES: Readonly<Policies> = {
   ...within("authentication.", { appPortalAccess: "token", dashboardAccess: "token", logout: "token" }),
   ...within("session.", { create: "sign-in", resume: null, get: null, delete: null }),
   ...within("token.", { list: null, create: "token", revoke: "token" }),
+  ...within("ingest.source.", {
+    list: null,
+    get: null,
+    create: "change",
+    upsert: "change",
+    patch: "change",
+    delete: "deletion",
+    rotateToken: "rotation",
+    listRejections: null,
+    getStats: null,
+    listUnhandled: null,
+  }),
+  ...within("ingest.", { receive: null, receiveByPut: null, receiveByGet: null, "provider.list": null }),
+  ...within("deadLetter.", { list: null, count: null, groups: null, replay: "replay", discard: "discard" }),
+  ...within("backgroundTask.", { list: null, get: null }),
+  ...within("statistics.", { aggregateAppStats: null, aggregateEventTypes: null }),
+  ...within("environment.", { export: null, import: "change" }),
+  ...within("insight.", { overview: null, attention: null, search: null, messages: null }),
+  "destination.create": "change",
   "audit.list": null,
   "health.get": null,
   "health.ready": null,
+  "metrics.get": null,
   "openapi.get": null,
 };

@@ -1,4 +1,6 @@
 import { type Identity, type Masking, maskingOf } from "../model/access.ts";
+import { forbidden } from "../model/errors.ts";
+import type { ApplicationRecord } from "../model/records.ts";
 import { appByName, unknownApp } from "../service/binding.ts";
 import { refuseOperatorsEndpoint, withheld } from "../service/withholding.ts";
 import { audit } from "./audit.ts";
@@ -13,11 +15,23 @@ function maskingAt({ access, id }: Route, token: Identity): Masking {
   return access === "poll" || (access === "admin" && POLICIES[id] === "reveal") ? "none" : maskingOf(token);
 }
 
-async function limitCustomer({ access, path }: Route, { core, params, body }: AnyCall, appKey: number): Promise<void> {
+async function limitCustomer(
+  { access, id, path }: Route,
+  { core, params, body }: AnyCall,
+  appKey: number,
+): Promise<void> {
+  if (access === "read") return;
   const { endpoint } = params as { endpoint?: string };
-  if (endpoint === undefined || access === "read") return;
-  const headers = path.endsWith("/headers") || Boolean((body as { headers?: unknown } | null | undefined)?.headers);
-  await refuseOperatorsEndpoint(core, appKey, endpoint, headers);
+  const given = (body ?? {}) as { endpoint?: unknown; headers?: unknown };
+  if (endpoint)
+    await refuseOperatorsEndpoint(core, appKey, endpoint, path.endsWith("/headers") || Boolean(given.headers));
+  else if (id.startsWith("deadLetter.")) await refuseOperatorsEndpoint(core, appKey, given.endpoint, false);
+}
+
+/** With a free choice of uid, an application could take one that the operator will later use for another customer. */
+function refuseRenaming({ body }: AnyCall, app: ApplicationRecord): void {
+  const { uid } = (body ?? {}) as { uid?: unknown };
+  if (uid && uid !== app.uid) throw forbidden("A bound token cannot change the uid of what it is bound to");
 }
 
 /**
@@ -36,7 +50,8 @@ export function supervised(route: Route): Route["handle"] {
     const app = name !== undefined && (audited || token?.appKey) ? await appByName(core, kind, name) : undefined;
     // The services check this too. Here it also covers those that would create what they do not find.
     if (name !== undefined && token?.appKey && token.appKey !== app?.key) throw unknownApp(kind, name);
-    if (token?.role === "portal" && app) await limitCustomer(route, call, app.key);
+    if (token?.appKey && app && path.endsWith("/:app")) refuseRenaming(call, app);
+    if (token?.appKey && token.role === "portal") await limitCustomer(route, call, token.appKey);
     if (token) caller.presenter = await presenterFor(core, maskingAt(route, token));
 
     const result = await route.handle(call);

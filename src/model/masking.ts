@@ -100,13 +100,20 @@ export function maskEcho(answer: Buffer, fields: readonly string[]): Buffer {
   return fields.some((field) => text.includes(lastNameOf(field))) ? maskValues(answer) : answer;
 }
 
-/** The names of a query's parameters stay. */
-export function maskQuery(url: string): string {
-  const mark = url.search(/[?#]/) + 1;
-  if (mark === 0) return url;
-  const parameters = url.slice(mark).split("&");
+/** Chat tools and ingest URLs carry their secret in the path, as a segment too long and too mixed to be a word. */
+function maskSegment(segment: string): string {
+  return segment.length >= 20 && /[\dA-Z]/.test(segment) ? MASK : segment;
+}
+
+function maskParameter(parameter: string): string {
+  return (/^[\w.-]+=(?=[^=])/.exec(parameter)?.[0] ?? "") + MASK;
+}
+
+/** The host, the path's words and the names of the query's parameters stay. */
+export function maskUrl(url: string): string {
+  const [, origin, path = "", mark = "", query] = /^(https?:\/\/[^/?#]*)([^?#]*)(?:(.)(.*))?$/is.exec(url) ?? [];
+  if (origin === undefined) return url;
   return (
-    url.slice(0, mark) +
-    parameters.map((parameter) => (/^[\w.-]+=(?=[^=])/.exec(parameter)?.[0] ?? "") + MASK).join("&")
+    origin + path.split("/").map(maskSegment).join("/") + mark + (query?.split("&").map(maskParameter).join("&") ?? "")
   );
 }

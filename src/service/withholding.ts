@@ -1,6 +1,6 @@
 import type { Role } from "../model/access.ts";
 import { forbidden } from "../model/errors.ts";
-import { MASK, maskQuery } from "../model/masking.ts";
+import { MASK, maskUrl } from "../model/masking.ts";
 import type { Core } from "./core.ts";
 import { InternalUrls } from "./internal-urls.ts";
 
@@ -8,6 +8,8 @@ type View = Record<string, unknown>;
 
 /** Users' own documents, in which a field's name means nothing to us. */
 const FOREIGN = new Set(["schemas", "metadata", "filter", "headers"]);
+
+const SOURCE_SECRETS = ["ingestUrl", "ingestToken", "verificationToken"];
 
 function isView(value: unknown): value is View {
   return typeof value === "object" && value !== null && Object.getPrototypeOf(value) === Object.prototype;
@@ -30,25 +32,32 @@ export async function withheld(core: Core, role: Role, value: unknown): Promise<
   for (const [name, field] of Object.entries(view)) {
     if (typeof field === "object" && !FOREIGN.has(name)) view[name] = await withheld(core, role, field);
   }
-  if ("ingestUrl" in view) view.ingestUrl = null;
-  if (role === "support" && typeof view.url === "string") view.url = maskQuery(view.url);
+  for (const name of SOURCE_SECRETS) if (view[name]) view[name] = null;
+  // What the operator's reconciliation threw may name anything.
+  if (view.lastError) view.lastError = MASK;
+  if (role === "support" && typeof view.url === "string") view.url = maskUrl(view.url);
   if (role === "portal" && view.response && "responseStatusCode" in view && (await answeredInternally(core, view)))
     view.response = MASK;
   return view;
 }
 
-/** Refuses a portal token more than a look at what belongs to the operator. `headers`: it would read or set them. */
+/**
+ * Refuses a portal token more than a look at what belongs to the operator. Without a `name` the request is about all
+ * of the application's endpoints. `headers` says that it would read or set custom headers.
+ */
 export async function refuseOperatorsEndpoint(
   core: Core,
   appKey: number,
-  name: string,
+  name: unknown,
   headers: boolean,
 ): Promise<void> {
-  const app = await core.routes.byKey(appKey);
-  const endpoint = app?.endpoints.find(({ record }) => record.id === name || record.uid === name);
-  if (!endpoint) return;
-  const { kind, url } = endpoint.record;
-  if (kind === "handler") throw forbidden("A handler is the operator's own code, so only the operator can manage it");
-  if (headers && kind === "http" && !endpoint.config.customerOwned && (await core.one(InternalUrls).has(url)))
-    throw forbidden("This endpoint is on the operator's own network, so only the operator can see or set its headers");
+  for (const { record, config } of (await core.routes.byKey(appKey))?.endpoints ?? []) {
+    if (name && name !== record.id && name !== record.uid) continue;
+    if (record.kind === "handler")
+      throw forbidden("A handler is the operator's own code, so only the operator can manage it and its deliveries");
+    if (headers && record.kind === "http" && !config.customerOwned && (await core.one(InternalUrls).has(record.url)))
+      throw forbidden(
+        "This endpoint is on the operator's own network, so only the operator can see or set its headers",
+      );
+  }
 }
