@@ -1,4 +1,5 @@
 import { discardDeadLetters, replayDeadLetters } from "./dead-letters.ts";
+import { purgeContent } from "./purge-content.ts";
 import { bulkReplay, replayMissing } from "./replays.ts";
 import { applicationStats, subscribedEventTypes } from "./statistics.ts";
 
@@ -8,6 +9,7 @@ export const TASK_KINDS = {
   "dead-letter.discard": discardDeadLetters,
   "endpoint.replay-missing": replayMissing,
   "endpoint.bulk-replay": bulkReplay,
+  "application.purge_content": purgeContent,
   "application.stats": applicationStats,
   "event-type.aggregate": subscribedEventTypes,
 };
