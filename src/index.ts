@@ -1,14 +1,22 @@
 import type { AddressInfo } from "node:net";
 import type { FastifyInstance } from "fastify";
+import { createReceiver, type Receiver } from "./adapters/index.ts";
 import { type MountedApi, type MountOptions, mount } from "./adapters/mount.ts";
-import { publicUrlOf, readSettings, type SettingInputs } from "./model/settings.ts";
+import { payloadLimit, publicUrlOf, readSettings, type SettingInputs } from "./model/settings.ts";
 import { Authenticator } from "./service/authenticator.ts";
 import { type Core, type Dependencies, openCore } from "./service/core.ts";
+import { Handlers } from "./service/handlers.ts";
 import { Lifecycle } from "./service/lifecycle.ts";
 import type { AnyEvents } from "./service/messages.ts";
 import { parsingPresenter } from "./service/presenter.ts";
+import { declare } from "./service/receiving/declaration.ts";
+import type { Handler, HandlerOptions } from "./service/receiving/handler-types.ts";
+import { arrivalsOf, type ReceiverOptions } from "./service/receiving/library-receiver.ts";
+import { Reception } from "./service/receiving/reception.ts";
+import type { Reconcile, ReconcileOptions } from "./service/receiving/reconciler.ts";
 import { Services } from "./service/services.ts";
 
+export type { Receiver } from "./adapters/index.ts";
 export type { MountedApi, MountOptions } from "./adapters/mount.ts";
 export { HookwrightError } from "./model/errors.ts";
 export type { Filter } from "./model/filter.ts";
@@ -17,9 +25,24 @@ export type { Page } from "./model/schemas/common.ts";
 export type * from "./model/schemas/endpoints.ts";
 export type * from "./model/schemas/event-types.ts";
 export type * from "./model/schemas/messages.ts";
+export type * from "./model/schemas/sources.ts";
 export { SettingError } from "./model/settings.ts";
 export type { Dependencies } from "./service/core.ts";
 export type { NewMessage, SendOptions } from "./service/messages.ts";
+export {
+  type ActionOrder,
+  type Handler,
+  type HandlerContext,
+  type HandlerEvent,
+  type HandlerOptions,
+  type Order,
+  PermanentError,
+  type SnapshotOrder,
+  type StandardSchema,
+} from "./service/receiving/handler-types.ts";
+export type { ReceiverOptions } from "./service/receiving/library-receiver.ts";
+export type { Reconcile, ReconcileContext, ReconciledEvent, ReconcileOptions } from "./service/receiving/reconciler.ts";
+export type { HandlerTransaction, PostgresHandlerTransaction, SqliteHandlerTransaction } from "./store/marks.ts";
 export type { PostgresTransaction } from "./store/postgres/transactions.ts";
 
 /** Every setting, by its camelCase name. One that is left out is read from its `HOOKWRIGHT_*` variable. */
@@ -52,7 +75,7 @@ export class Hookwright<Events = AnyEvents> extends Services<Events> {
     return new Hookwright(core);
   }
 
-  /** The engine's parts, for the command line and the tests. Not a stable interface. */
+  /** @internal The engine's parts, for the command line and the tests. */
   static coreOf(hooks: Hookwright<never> | Hookwright): Core {
     return hooks.#core;
   }
@@ -60,6 +83,32 @@ export class Hookwright<Events = AnyEvents> extends Services<Events> {
   /** Delivers, and runs handlers, in this process. */
   start(): Promise<void> {
     return this.#core.one(Lifecycle).start();
+  }
+
+  /** Takes a source's webhooks in your own server: it verifies each, stores it, and only then answers. */
+  receiver(source: string, options: ReceiverOptions = {}): Receiver {
+    const { settings, log } = this.#core;
+    const reception = this.#core.one(Reception);
+    const arrivalOf = arrivalsOf(source, settings, options);
+    return createReceiver((head, readBody) => reception.receive(arrivalOf(head, readBody)), {
+      maxBytes: payloadLimit(settings, "received"),
+      onError: (error) => log.error({ err: error, source }, "a webhook was not stored"),
+    });
+  }
+
+  /** Handles a source's events of these types, after they are acknowledged. `*` matches anything. Needs `start`. */
+  on<Payload = unknown>(
+    source: string,
+    pattern: string | readonly string[],
+    handler: Handler<NoInfer<Payload>>,
+    options: HandlerOptions<Payload> = {},
+  ): void {
+    this.#core.one(Handlers).add(declare(source, pattern, handler as Handler, options as HandlerOptions));
+  }
+
+  /** Looks on a schedule, on one node at a time, for events whose webhook never came. Needs `start`. */
+  reconcile<Cursor = string>(source: string, reconcile: Reconcile<Cursor>, options: ReconcileOptions = {}): void {
+    this.#core.one(Handlers).addReconciliation(source, reconcile as Reconcile<unknown>, options);
   }
 
   /** The REST API, the dashboard and the portal, to mount in your own server. */

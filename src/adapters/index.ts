@@ -2,7 +2,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { HookwrightError } from "../model/errors.ts";
-import type { Receive, ReceivedRequest, Reply } from "../model/http.ts";
+import type { ReceivedRequest, Reply } from "../model/http.ts";
 import { dropIfStillSending, type NodeRequest, readFetchBody, readNodeBody } from "./body.ts";
 
 export interface ReceiverOptions {
@@ -34,12 +34,17 @@ function errorReply(error: unknown): Reply {
   return { status, headers, body: JSON.stringify(body) };
 }
 
-export function createReceiver(receive: Receive, options: ReceiverOptions = {}): Receiver {
+type Head = Omit<ReceivedRequest, "body">;
+
+/** Reads the body itself, so that it can refuse a stranger first, and knows of a body that is too large. */
+export type ReceiveUnread = (head: Head, readBody: () => Promise<Buffer>) => Promise<Reply>;
+
+export function createReceiver(receive: ReceiveUnread, options: ReceiverOptions = {}): Receiver {
   const { maxBytes = DEFAULT_MAX_BYTES, onError = console.error } = options;
 
-  async function answer(head: Omit<ReceivedRequest, "body">, body: Promise<Buffer>): Promise<Reply> {
+  async function answer(head: Head, readBody: () => Promise<Buffer>): Promise<Reply> {
     try {
-      return await receive({ method: head.method, url: head.url, headers: head.headers, body: await body });
+      return await receive(head, readBody);
     } catch (error) {
       const reply = errorReply(error);
       if (reply.status >= 500) onError(error);
@@ -54,8 +59,8 @@ export function createReceiver(receive: Receive, options: ReceiverOptions = {}):
       url: request.originalUrl ?? request.url ?? "/",
       headers: request.headers,
     };
-    const reply = await answer(head, readNodeBody(request, maxBytes));
-    if (reply.status === 413 && !request.complete) dropIfStillSending(request);
+    const reply = await answer(head, () => readNodeBody(request, maxBytes));
+    if (!request.complete) dropIfStillSending(request);
     return reply;
   }
 
@@ -89,7 +94,7 @@ export function createReceiver(receive: Receive, options: ReceiverOptions = {}):
 
     async fetch(request): Promise<Response> {
       const head = { method: request.method, url: request.url, headers: Object.fromEntries(request.headers) };
-      const { status, headers, body } = await answer(head, readFetchBody(request, maxBytes));
+      const { status, headers, body } = await answer(head, () => readFetchBody(request, maxBytes));
       return new Response(body || null, { status, headers });
     },
   };

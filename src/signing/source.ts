@@ -75,7 +75,14 @@ function secretsOf({ secret, unsigned }: SourceOptions, provider: Provider): str
 
 /** Ids are indexed and shown, so one that is too long or has control characters is replaced by its hash. */
 export function storableId(id: string): string {
-  return id.length > MAX_NAME_LENGTH || /\p{Cc}/u.test(id) ? `sha256:${hash("sha256", id)}` : id;
+  if (id.length <= MAX_NAME_LENGTH && !/[\p{Cc}\p{Cs}]/u.test(id)) return id;
+  // In UTF-8 all lone surrogates become one character, which would make different ids equal.
+  return `sha256:${hash("sha256", id.isWellFormed() ? id : JSON.stringify(id))}`;
+}
+
+/** Printable ASCII only, since the type is passed on in a header. */
+export function storableType(type = ""): string {
+  return type.slice(0, MAX_NAME_LENGTH).replace(/[^ -~]/g, "_") || UNKNOWN_TYPE;
 }
 
 export class Source {
@@ -155,13 +162,8 @@ export class Source {
     return id ? storableId(id) : undefined;
   }
 
-  /** Printable ASCII only, since the type is passed on in a header. */
   typeOf(fields: Fields, request: Incoming): string {
-    return (
-      this.#readType(fields, request)
-        ?.slice(0, MAX_NAME_LENGTH)
-        .replace(/[^ -~]/g, "_") || UNKNOWN_TYPE
-    );
+    return storableType(this.#readType(fields, request));
   }
 
   #handshake(request: Incoming, signed: boolean): HandshakeResult | undefined {

@@ -1,6 +1,7 @@
 import type { Claim } from "../model/claims.ts";
 import type { EventTypeRecord, WholeMessage } from "../model/records.ts";
 import type { Commit, CommitOutcome } from "./commit.ts";
+import type { Marks } from "./marks.ts";
 import type { Reads, Writes } from "./operations/index.ts";
 import type { PostgresTransaction } from "./postgres/transactions.ts";
 
@@ -40,6 +41,7 @@ export interface Outbox {
 export interface Store {
   readonly kind: "sqlite" | "postgres";
   readonly outbox: Outbox;
+  readonly marks: Marks;
   read<Name extends ReadName>(name: Name, args: Args<Name>): Promise<Result<Name>>;
   /** One flushed transaction. With a claim, it runs once and later calls get its result. */
   write<Name extends WriteName>(name: Name, args: Args<Name>, once?: Claim): Promise<Written<Result<Name>>>;

@@ -14,7 +14,8 @@ const exact = Buffer.from('{ "n": 1.0, "big": 9007199254740993, "s": "é" }\r\n'
 function setUp() {
   const receive = vi.fn(async () => ({ status: 202, headers: { "content-type": "text/xml" }, body: "<ok/>" }));
   const onError = vi.fn();
-  return { receive, onError, receiver: createReceiver(receive, { maxBytes: MAX_BYTES, onError }) };
+  const readFirst = async (head, readBody) => receive({ ...head, body: await readBody() });
+  return { receive, onError, receiver: createReceiver(readFirst, { maxBytes: MAX_BYTES, onError }) };
 }
 
 async function listen(server) {

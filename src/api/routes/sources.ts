@@ -1,4 +1,5 @@
 import { Type } from "typebox";
+import { dropIfStillSending, readNodeBody } from "../../adapters/body.ts";
 import { pageOf } from "../../model/schemas/common.ts";
 import { MessageOut } from "../../model/schemas/messages.ts";
 import {
@@ -31,19 +32,24 @@ const ingestRoutes = Object.entries(INGEST_METHODS).map(([id, method]) =>
     path: "/:app/in/:token",
     summary: "Take a provider's webhook. The answer follows its flushed commit",
     access: "open",
-    bodyLimit: (settings) => payloadLimit(settings, "received"),
+    readsBody: true,
     response: Type.Unknown(),
-    handle: async ({ core, params, request }) => {
-      const { status, headers, body } = await core.one(Reception).receive({
-        source: params.app,
-        token: params.token,
-        needsToken: true,
-        method: request.method,
-        url: publicUrlOf(core.settings) + request.originalUrl,
-        headers: request.headers,
-        readBody: async () => (request.body as Buffer | undefined) ?? Buffer.alloc(0),
-      });
-      return new Answer(status, body === "" ? undefined : Buffer.from(body), headers);
+    handle: async ({ core, params, request: { raw, originalUrl } }) => {
+      try {
+        const { status, headers, body } = await core.one(Reception).receive({
+          source: params.app,
+          token: params.token,
+          needsToken: true,
+          method: raw.method as string,
+          url: publicUrlOf(core.settings) + originalUrl,
+          headers: raw.headers,
+          readBody: () => readNodeBody(raw, payloadLimit(core.settings, "received")),
+        });
+        return new Answer(status, body === "" ? undefined : Buffer.from(body), headers);
+      } catch (error) {
+        if (!raw.complete) dropIfStillSending(raw);
+        throw error;
+      }
     },
   }),
 );

@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import type { Key } from "../../model/ids.ts";
 import type { Session } from "../session.ts";
+import { handlerReads, handlerWrites } from "./handlers.ts";
 import { sourceReads, sourceWrites } from "./sources.ts";
 
 const ROWS_PER_WRITE = 1000;
@@ -25,6 +26,6 @@ export async function deleteSourceRows({ db }: Session, appKey: number): Promise
   return true;
 }
 
-export const receivingReads = { ...sourceReads };
+export const receivingReads = { ...sourceReads, ...handlerReads };
 
-export const receivingWrites = { ...sourceWrites };
+export const receivingWrites = { ...sourceWrites, ...handlerWrites };

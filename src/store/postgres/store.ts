@@ -12,6 +12,7 @@ import type { Args, ReadName, Result, Store, WriteName, Written } from "../store
 import { poolConfig } from "./connection.ts";
 import { DURABLY, QualifyingCompiler } from "./dialect.ts";
 import { groupCommitCall } from "./group-commit.ts";
+import { PostgresMarks } from "./marks.ts";
 import { migrate } from "./migrate.ts";
 import { IDENTITY, PostgresOutbox } from "./outbox.ts";
 
@@ -44,6 +45,7 @@ export class PostgresStore implements Store {
   readonly outbox = new PostgresOutbox(
     async () => (await this.#using((client) => query(client, `select ${IDENTITY} as identity`))).rows[0].identity,
   );
+  readonly marks: PostgresMarks;
   readonly #pool: pg.Pool;
   readonly #cipher: Cipher;
   #closing: Promise<void> | undefined;
@@ -57,6 +59,7 @@ export class PostgresStore implements Store {
     // A broken connection fails its next query; unheard, its error event would end the process.
     this.#pool.on("error", () => {});
     this.#pool.on("connect", (client) => client.on("error", () => {}));
+    this.marks = new PostgresMarks(config, options.clock);
     this.#cipher = new Cipher(options.encryptionKey);
   }
 
@@ -91,7 +94,7 @@ export class PostgresStore implements Store {
   }
 
   close(): Promise<void> {
-    this.#closing ??= this.#pool.end();
+    this.#closing ??= this.marks.close().then(() => this.#pool.end());
     return this.#closing;
   }
 

@@ -6,6 +6,7 @@ import type { Commit, CommitOutcome } from "../commit.ts";
 import type { Args, ReadName, Result, Store, WriteName, Written } from "../store.ts";
 import { connect } from "./connect.ts";
 import type { EngineOptions, Request } from "./engine.ts";
+import { SqliteMarks } from "./marks.ts";
 import { SqliteOutbox } from "./outbox.ts";
 import { SqliteThread } from "./thread.ts";
 
@@ -28,11 +29,13 @@ const URGENT_READS = new Set<ReadName>([
   "loadCatalog",
   "findToken",
   "peekOutbox",
+  "readResourceVersion",
 ]);
 
 export class SqliteStore implements Store {
   readonly kind = "sqlite";
   readonly outbox: SqliteOutbox;
+  readonly marks: SqliteMarks;
   #connection: Database.Database | undefined;
   #closed = false;
 
@@ -42,6 +45,7 @@ export class SqliteStore implements Store {
     private readonly reader: Runner,
   ) {
     this.outbox = new SqliteOutbox(options.path, () => this.connection);
+    this.marks = new SqliteMarks(options.clock, this.outbox, () => this.connection);
   }
 
   static async open(options: SqliteOptions): Promise<SqliteStore> {

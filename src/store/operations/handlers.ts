@@ -1,0 +1,215 @@
+import { type Expression, type SqlBool, sql } from "kysely";
+import { notFound } from "../../model/errors.ts";
+import { type Key, timeOfKey } from "../../model/ids.ts";
+import { compilePatterns } from "../../model/patterns.ts";
+import type { EndpointConfig, EndpointRecord, Flag } from "../../model/records.ts";
+import type { ResourceVersion } from "../marks.ts";
+import type { HandlerRecord, ReconciliationRecord } from "../schema/receiving.ts";
+import type { Session } from "../session.ts";
+import { reviveDeliveries } from "./deliveries.ts";
+import { endpointReads, endpointWrites } from "./endpoints.ts";
+import { holdLease, holdOwner } from "./nodes.ts";
+
+export type DeclaredConfig = Pick<EndpointConfig, "timeout" | "retrySchedule"> & { eventTypes: string[] };
+
+export interface HandlerDeclaration {
+  name: string;
+  config: DeclaredConfig;
+  /** These are used only if the endpoint has to be created. */
+  id: string;
+  uid: string | null;
+  secrets: string;
+}
+
+export interface RegisteredHandler {
+  endpoint: EndpointRecord;
+  state: HandlerRecord;
+  created: boolean;
+}
+
+/** A handler's search for the events from before its registration. */
+export type Backfill = Pick<HandlerRecord, "endpointKey" | "appKey" | "since">;
+
+const BACKFILL_SLICE = 1000;
+
+const differ = (a: unknown, b: unknown): boolean => JSON.stringify(a) !== JSON.stringify(b);
+
+async function register(
+  session: Session,
+  appKey: number,
+  since: Key,
+  { name, config, id, uid, secrets }: HandlerDeclaration,
+): Promise<RegisteredHandler> {
+  const { db } = session;
+  const url = `handler:${name}`;
+  const declared = JSON.stringify(config);
+  const known = await db
+    .selectFrom("endpoints")
+    .selectAll()
+    .where("appKey", "=", appKey)
+    .where("kind", "=", "handler")
+    .where("url", "=", url)
+    .where("deletedAt", "is", null)
+    .forUpdate()
+    .executeTakeFirst();
+  const isUidFree = !known && uid !== null && !(await endpointReads.findEndpoint(session, { appKey, name: uid }));
+  let endpoint =
+    known ??
+    (await endpointWrites.createEndpoint(session, {
+      ...{ id, appKey, kind: "handler", uid: isUidFree ? uid : null, url, config: declared, secrets },
+      ...{ ordered: 0, paused: 0, unverified: 0, disabledReason: null },
+    }));
+  const endpointKey = endpoint.key;
+  const before = await db.selectFrom("handlers").selectAll().where("endpointKey", "=", endpointKey).executeTakeFirst();
+  const was: Partial<DeclaredConfig> = JSON.parse(before?.declared ?? "{}");
+  // The patterns are always the code's. An operator's other edits give way only when the code itself changes.
+  const merged: EndpointConfig = { ...JSON.parse(endpoint.config), eventTypes: config.eventTypes };
+  if (differ(was.timeout, config.timeout)) merged.timeout = config.timeout;
+  if (differ(was.retrySchedule, config.retrySchedule)) merged.retrySchedule = config.retrySchedule;
+  const hadPatterns = (JSON.parse(endpoint.config) as EndpointConfig).eventTypes;
+  if (JSON.stringify(merged) !== endpoint.config) {
+    const update = { key: endpointKey, fields: { config: JSON.stringify(merged) }, endingKey: since };
+    endpoint = (await endpointWrites.updateEndpoint(session, update)).after;
+  }
+  const state: HandlerRecord =
+    before && !differ(hadPatterns, config.eventTypes)
+      ? { ...before, declared }
+      : { endpointKey, appKey, declared, since, filledTo: null, filled: 0 };
+  await db
+    .insertInto("handlers")
+    .values(state)
+    .onConflict((conflict) => conflict.column("endpointKey").doUpdateSet(state))
+    .execute();
+  return { endpoint, state, created: !known };
+}
+
+/**
+ * For a query on `messages`: this handler has never been owed it, and no other had run it when this one was
+ * registered. Handlers that are registered together therefore all get it, however quick one of them is.
+ */
+function notHad({ endpointKey, since }: Backfill): Expression<SqlBool> {
+  const message = sql.ref("messages.key");
+  const [queue, attempts, endpoints, marks, handlers] = ["queue", "attempts", "endpoints", "marks", "handlers"].map(
+    (name) => sql.table(name),
+  );
+  return sql`not exists (select 1 from ${queue} q where q.endpoint_key = ${endpointKey} and q.message_key = ${message})
+    and not exists (select 1 from ${attempts} a where a.message_key = ${message} and (a.endpoint_key = ${endpointKey}
+      or (a.key < ${since} and a.url like 'handler:%' and not exists (
+        select 1 from ${handlers} h where h.endpoint_key = a.endpoint_key and h.since = ${since}))))
+    and not exists (select 1 from ${marks} m where m.message_key = ${message} and m.marked_at < ${timeOfKey(since)}
+      and not exists (select 1 from ${handlers} h join ${endpoints} e on e.key = h.endpoint_key
+        where h.since = ${since} and e.url = 'handler:' || m.handler))`;
+}
+
+async function stillOwed({ db, oneOf }: Session, backfill: Backfill, keys: Key[]): Promise<Key[]> {
+  if (keys.length === 0) return [];
+  const messages = db.selectFrom("messages").select("key").where(oneOf("messages.key", keys));
+  return (await messages.where(notHad(backfill)).orderBy("key").execute()).map(({ key }) => key);
+}
+
+export const handlerReads = {
+  /** Looks at the next slice of a source's events. `last` is undefined once there are no more. */
+  async findEarlierEvents(
+    session: Session,
+    query: Backfill & { patterns: string[]; after: Key | null; before: Key },
+  ): Promise<{ keys: Key[]; last: Key | undefined }> {
+    const slice = await session.db
+      .selectFrom("messages")
+      .select(["key", "eventType"])
+      .where("appKey", "=", query.appKey)
+      .where("key", ">", query.after ?? 0n)
+      .where("key", "<", query.before)
+      .orderBy("key")
+      .limit(BACKFILL_SLICE)
+      .execute();
+    const matches = compilePatterns(query.patterns);
+    const matching = slice.filter(({ eventType }) => matches(eventType)).map(({ key }) => key);
+    return { keys: await stillOwed(session, query, matching), last: slice[BACKFILL_SLICE - 1]?.key };
+  },
+
+  readResourceVersion(
+    { db }: Session,
+    { appKey, scope, resource }: Pick<ResourceVersion, "scope" | "resource"> & { appKey: number },
+  ): Promise<{ version: string; messageKey: Key } | undefined> {
+    return db
+      .selectFrom("resourceVersions")
+      .select(["version", "messageKey"])
+      .where("appKey", "=", appKey)
+      .where("scope", "=", scope)
+      .where("resource", "=", resource)
+      .executeTakeFirst();
+  },
+
+  readReconciliation(
+    { db }: Session,
+    { appKey, name }: Pick<ReconciliationRecord, "appKey" | "name">,
+  ): Promise<ReconciliationRecord | undefined> {
+    const reconciliations = db.selectFrom("reconciliations").selectAll();
+    return reconciliations.where("appKey", "=", appKey).where("name", "=", name).executeTakeFirst();
+  },
+};
+
+export const handlerWrites = {
+  /** All in one transaction, under the source's lock, so that processes which start together agree. */
+  async registerHandlers(
+    session: Session,
+    { appKey, since, handlers }: { appKey: number; since: Key; handlers: HandlerDeclaration[] },
+  ): Promise<RegisteredHandler[]> {
+    const source = session.db.selectFrom("applications").select("key").where("key", "=", appKey);
+    if (!(await source.where("deletedAt", "is", null).forUpdate().executeTakeFirst())) throw notFound("Source");
+    const registered: RegisteredHandler[] = [];
+    for (const handler of handlers) registered.push(await register(session, appKey, since, handler));
+    return registered;
+  },
+
+  /** Hands over earlier events and notes the progress together. False when this backfill is no longer wanted. */
+  async backfillHandler(
+    session: Session,
+    { keys, filledTo, filled, ...backfill }: Backfill & { keys: Key[]; filledTo: Key | null; filled: Flag },
+  ): Promise<boolean> {
+    const { db } = session;
+    const { endpointKey, since } = backfill;
+    // The update takes the row's lock, so that two processes never hand over the same event.
+    const { numUpdatedRows } = await db
+      .updateTable("handlers")
+      .set({ filledTo, filled })
+      .where("endpointKey", "=", endpointKey)
+      .where("since", "=", since)
+      .where("filled", "=", 0)
+      .where("endpointKey", "in", (builder) =>
+        builder.selectFrom("endpoints").select("key").where("key", "=", endpointKey).where("deletedAt", "is", null),
+      )
+      .executeTakeFirst();
+    if (numUpdatedRows === 0n) return false;
+    const messageKeys = await stillOwed(session, backfill, keys);
+    await reviveDeliveries(session, { endpointKey, messageKeys, restartPending: false });
+    return true;
+  },
+
+  /** Ends the wait of a delivery that was put off, unless a failure is why it waits. False if it was not waiting. */
+  async hastenDelivery({ db, now }: Session, delivery: { endpointKey: number; messageKey: Key }): Promise<boolean> {
+    const { numUpdatedRows } = await db
+      .updateTable("queue")
+      .set({ dueAt: now })
+      .where("endpointKey", "=", delivery.endpointKey)
+      .where("messageKey", "=", delivery.messageKey)
+      .where("owner", "is", null)
+      .where("failures", "=", 0)
+      .executeTakeFirst();
+    return numUpdatedRows > 0;
+  },
+
+  /** False, with nothing written, when this node no longer holds the lease. */
+  async saveReconciliation(
+    session: Session,
+    { record, lease, owner }: { record: ReconciliationRecord; lease: string; owner: number },
+  ): Promise<boolean> {
+    if (!(await holdOwner(session, owner)) || !(await holdLease(session, lease, owner))) return false;
+    await session.db
+      .insertInto("reconciliations")
+      .values(record)
+      .onConflict((conflict) => conflict.columns(["appKey", "name"]).doUpdateSet(record))
+      .execute();
+    return true;
+  },
+};
