@@ -1,7 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { Readable } from "node:stream";
 import type { FastifyInstance, FastifyReply, FastifyRequest, InjectOptions } from "fastify";
-import { SettingError } from "../model/settings.ts";
 
 export interface MountOptions {
   /** The path that the API is under. Express's `app.use(path, …)` and Fastify's `prefix` say it for you. */
@@ -34,11 +33,7 @@ const PARSED_BODY = problem(
   "server_error",
   "A body parser read this request first, so its exact bytes are gone: mount Hookwright before express.json()",
 );
-
-function notStarted(error: unknown): Notice {
-  const cause = error instanceof SettingError ? `: ${error.message.split(" ")[0]} is invalid` : "";
-  return problem(500, "server_error", `The API could not start${cause}`);
-}
+const NOT_STARTED = problem(500, "server_error", "The API could not start");
 
 /** With a slash before it and none after, or empty. */
 function tidy(path: string): string {
@@ -80,7 +75,7 @@ export function mount(load: () => Promise<FastifyInstance>, options: MountOption
     request.url = url;
     load().then(
       (server) => server.routing(request, response),
-      (error: unknown) => tell(response, notStarted(error)),
+      () => tell(response, NOT_STARTED),
     );
   };
   return {
@@ -107,7 +102,7 @@ export function mount(load: () => Promise<FastifyInstance>, options: MountOption
       if (typeof url !== "string") return respond(url);
       return load().then(
         (server) => inject(server, request, url),
-        (error: unknown) => respond(notStarted(error)),
+        () => respond(NOT_STARTED),
       );
     },
   };

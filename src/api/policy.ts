@@ -53,6 +53,10 @@ const SHARED: Policies = {
   "endpoint.replayMissing": "replay",
   "endpoint.bulkReplay": "replay",
   "message.reveal": "reveal",
+  "message.expungeContent": "expunge",
+  "message.bulkExpungeContent": "expunge",
+  "message.expungeAllContents": "expunge",
+  "messageAttempt.expungeContent": "expunge",
   "authentication.expireAll": "token",
 };
 

@@ -26,7 +26,7 @@ function withoutTrailingSlash({ method, url = "/" }: IncomingMessage): string {
 
 export async function createServer(core: Core): Promise<FastifyInstance> {
   const { settings, log } = core;
-  // A bad logo stops the start, not the first visit to the portal.
+  // Read now, while the logo is as it was when the start checked it.
   core.one(Branding);
   const server = Fastify({
     requestTimeout: REQUEST_TIMEOUT,

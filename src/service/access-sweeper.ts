@@ -7,13 +7,12 @@ const EVERY = 10 * MINUTE;
 const SLICE = 1000;
 const PAUSE = 40;
 
-/** Deletes expired tokens and sessions, and audit entries that are older than the retention period. */
+/** Deletes expired tokens and sessions, and audit entries that are past retention. Any node may, so it takes no lease. */
 export class AccessSweeper implements Background {
   readonly #loop: Loop;
 
-  constructor({ clock, dispatcher, log, settings, store }: Core) {
+  constructor({ clock, log, settings, store }: Core) {
     const step = async (): Promise<number> => {
-      if (!(await dispatcher.membership.holds("access"))) return EVERY;
       const auditBefore = keyAt(clock.now() - settings.retention);
       return (await store.write("sweepAccess", { auditBefore, limit: SLICE })).result ? PAUSE : EVERY;
     };
