@@ -24,14 +24,19 @@ const TARGET_FIELDS = [
   "cause",
   "since",
   "until",
+  "ids",
+  "messages",
+  "sessionIds",
+  "capabilities",
 ];
+const LONGEST_FIELD = 2048;
 
 function targetFields(schema: TSchema | undefined, value: unknown): Record<string, string> {
   const fields = (value ?? {}) as Record<string, unknown>;
   const given = TARGET_FIELDS.filter(
-    (name) => (!schema || name in ((schema as TObject).properties ?? {})) && /string|boolean/.test(typeof fields[name]),
+    (name) => (!schema || name in ((schema as TObject).properties ?? {})) && (fields[name] ?? null) !== null,
   );
-  return Object.fromEntries(given.map((name) => [name, String(fields[name]).slice(0, 256)]));
+  return Object.fromEntries(given.map((name) => [name, String(fields[name]).slice(0, LONGEST_FIELD)]));
 }
 
 /** For a request whose path names no application, or one that the request itself has made. */

@@ -7,10 +7,12 @@ import { brotliDecompressSync, gunzipSync } from "node:zlib";
 import express from "express";
 import Fastify from "fastify";
 import { Hono } from "hono";
+import { chromium } from "playwright-core";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { servePages } from "../../src/api/pages.ts";
 import type { Hookwright } from "../../src/index.ts";
 import { scratchFolder, startNode, TOKEN } from "../support/harness.ts";
+import { program } from "../support/programs.ts";
 import { CSRF } from "./support.ts";
 
 const SCRIPT = "export const answer = 42;\n".repeat(100);
@@ -130,6 +132,20 @@ describe("mounting", () => {
     expect([await content.text(), content.headers.get("cache-control")]).toEqual([payload, "no-store"]);
     expect((await send(`${BASE}/session`, { method: "DELETE", headers: { ...CSRF, cookie } })).status).toBe(204);
     expect((await send(`${BASE}/api/v1/app`, { headers })).status).toBe(401);
+  });
+
+  test("a browser keeps the cookie to the base path, and from scripts", async () => {
+    const { hooks } = await startNode("sqlite");
+    const host = express().use(BASE, hooks.api().express);
+    const send = await listening(host.get("/", (_, response) => void response.send("<!doctype html>")));
+    const browser = await chromium.launch({ executablePath: program("chromium") });
+    onTestFinished(() => browser.close());
+    const page = await browser.newPage();
+    await page.goto((await send("/")).url);
+    const init = JSON.stringify({ method: "POST", headers: CSRF, body: JSON.stringify({ token: TOKEN }) });
+    await page.evaluate(`fetch("${BASE}/session", ${init})`);
+    expect(await page.context().cookies()).toMatchObject([{ path: BASE, httpOnly: true, sameSite: "Strict" }]);
+    expect(await page.evaluate(`fetch("${BASE}/ingest/api/v1/source").then(({ status }) => status)`)).toBe(200);
   });
 
   test("a body parser in front is named as the fault", async () => {

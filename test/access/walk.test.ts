@@ -131,6 +131,7 @@ function requestFor(
     [/sendExample/, { eventType: "svix.ping" }],
     [/source\.(create|upsert)/, { name: "made", provider: "github", secret: "secret" }],
     [/(application|source)\.patch/, { name: "Changed" }],
+    [/bulkExpunge/, { ids: [objects.ids.message] }],
     [/discard/, { all: true }],
     [/importOpenapi/, { spec: { openapi: "3.1.0", webhooks: { made: { post: {} } } } }],
   ];
@@ -174,7 +175,7 @@ function filtersFor({ id, parameters }: Operation, { kind, uid, ids, deadLetter,
 /** What destroys comes last, and the application last of all. */
 function harmOf({ id, method, path }: Operation) {
   if (id === "authentication.logout") return 100;
-  if (method !== "DELETE") return method === "GET" ? 0 : /upsert/.test(id) ? 2 : 1;
+  if (method !== "DELETE") return method === "GET" ? 0 : /upsert|xpunge/.test(id) ? 2 : 1;
   return path.endsWith("{app}") ? 99 : 50 - path.split("/").length;
 }
 
@@ -245,6 +246,8 @@ async function walk(database: DatabaseKind, caller: Caller) {
       await attempt(operation, requestFor(operation, other, other, url), refusal);
     if (own && /\{(endpoint|message|task|id)\}/.test(operation.path))
       await attempt(operation, requestFor(operation, side, other, url), refusal);
+    if (own && reaches(operation) && /bulkExpunge/.test(operation.id))
+      await api(...requestFor(operation, side, other, url));
   }
   expect(faults).toEqual([]);
   expect(await stateOf(all)).toEqual(untouched);
