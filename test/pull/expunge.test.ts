@@ -46,6 +46,9 @@ describe.each(DATABASES)("expunging on %s", (kind) => {
     };
     const [, expunged, last] = await node.sendMany(3);
     await receiver.received(2);
+    await until(
+      async () => (await node.hooks.attempts.listDestinations("acme", expunged)).data[0].statusText === "sending",
+    );
     await node.hooks.expunge.payload("acme", expunged);
     receiver.respond = () => 204;
     open.writeHead(204).end();

@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { get } from "node:http";
 import { describe, expect, test } from "vitest";
 import { DAY, HOUR, MINUTE } from "../../src/model/units.ts";
 import { Intake } from "../../src/service/intake.ts";
@@ -181,12 +183,10 @@ describe.each(DATABASES)("pull endpoints on %s", (kind) => {
     await node.send();
     expect(await poll(() => other.hooks.endpoints.resume("acme", "sink"))).toBe(1);
 
-    const client = new AbortController();
-    const options = { signal: client.signal, headers: { authorization: `Bearer ${TOKEN}` } };
-    const abandoned = fetch(`${node.url}/api/v1/app/acme/poller/sink?wait=1m&iterator=${iterator}`, options);
+    const headers = { authorization: `Bearer ${TOKEN}` };
+    const abandoned = get(`${node.url}/api/v1/app/acme/poller/sink?wait=1m&iterator=${iterator}`, { headers });
     await waiting(node, 1);
-    client.abort();
-    await expect(abandoned).rejects.toThrow();
+    await once(abandoned.destroy(), "error");
     await waiting(node, 0);
     expect(await poll(() => node.hooks.close())).toBe(0);
   });

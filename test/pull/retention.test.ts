@@ -202,7 +202,7 @@ describe.each(DATABASES)("retention on %s", (kind) => {
   });
 
   test("a source's events and a deleted source go with their marks and ids", async () => {
-    const node = await startWatched(kind);
+    const node = await startWatched(kind, { logLevel: "silent" });
     const { hooks, database } = node;
     const source = await hooks.sources.create({
       uid: "shop",

@@ -58,10 +58,12 @@ export const purgeReads = {
     { db, now }: Session,
     after: number,
   ): Promise<{ keys: number[]; last: number | undefined }> {
-    const lacks = (table: string): RawBuilder<unknown> =>
-      sql`(select 1 from ${sql.table(table)} where endpoint_key = ${sql.ref("endpoints.key")} limit 1) is null`;
-    const unused = sql<number>`case when deleted_at < ${now - GRACE} and ${lacks("queue")} and ${lacks("attempts")}
-      then 1 else 0 end`;
+    // The order keeps PostgreSQL on the index, where it might hope for an early hit in a scan.
+    const lacks = (table: string, order: string): RawBuilder<unknown> =>
+      sql`(select 1 from ${sql.table(table)} where endpoint_key = ${sql.ref("endpoints.key")}
+        order by ${sql.ref(order)} limit 1) is null`;
+    const unused = sql<number>`case when deleted_at < ${now - GRACE} and ${lacks("queue", "messageKey")}
+      and ${lacks("attempts", "attempts.key")} then 1 else 0 end`;
     const rows = await db
       .selectFrom("endpoints")
       .select(["key", unused.as("unused")])

@@ -46,7 +46,8 @@ async function pendingOf({ db, oneOf }: Session, messages: Removable[]): Promise
     .select(["key", "appKey", "kind", "paused", "unverified"])
     .where(oneOf("appKey", [...new Set(messages.map(({ appKey }) => appKey))]))
     .where(
-      sql`(select 1 from ${sql.table("queue")} where endpoint_key = ${sql.ref("endpoints.key")} and ${inRange} limit 1)`,
+      sql`(select 1 from ${sql.table("queue")} where endpoint_key = ${sql.ref("endpoints.key")} and ${inRange}
+        order by message_key limit 1)`,
       "is not",
       null,
     )
