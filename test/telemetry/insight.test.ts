@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import type { MessageFeedQuery } from "../../src/model/schemas/insight.ts";
 import { DAY, HOUR, MINUTE } from "../../src/model/units.ts";
 import { Rollups } from "../../src/service/rollups.ts";
-import { DATABASES, type DatabaseKind, startNode, type TestNode } from "../support/harness.ts";
+import { apiClient, DATABASES, type DatabaseKind, startNode, type TestNode } from "../support/harness.ts";
 import { startReceiver } from "../support/receiver.ts";
 import { until } from "../support/until.ts";
 
@@ -150,6 +150,28 @@ describe.each(DATABASES)("insight on %s", (kind) => {
     expect(await walk(node, { eventTypes: ["rare"] })).toEqual([rare.id]);
     expect(await walk(node, { state: "pending", limit: 250 })).toEqual(sent.reverse());
     expect((await node.hooks.insight.overview()).backlog).toMatchObject({ capped: true });
+  });
+
+  test("a token that is bound to one application sees nothing of another", async () => {
+    const { node, good, routed, unrouted } = await installation(kind);
+    await node.core.one(Rollups).flush();
+    const [attempt] = (await node.hooks.attempts.listByEndpoint("acme", good.id)).data;
+    const portal = await node.hooks.portal.link("globex");
+    const support = await node.hooks.tokens.create({ name: "Support", role: "support", app: "globex" });
+    for (const { token } of [portal, support]) {
+      const get = (path: string) => apiClient(node.url, token)("GET", path);
+      expect((await get("overview")).body).toMatchObject({ totals: { accepted: 1, dead: 0 }, backlog: { size: 0 } });
+      expect((await get("attention")).body.endpoints).toEqual([]);
+      expect((await get("msg")).body.data).toMatchObject([{ id: unrouted.id }]);
+      expect((await get("msg?state=dead")).body.data).toEqual([]);
+      expect((await get("search?id=order-1")).body.data).toMatchObject([{ message: { id: unrouted.id } }]);
+      for (const id of [routed.id, good.id, attempt?.id, "acme"]) {
+        expect((await get(`search?id=${id}`)).body).toEqual({ data: [], done: true });
+      }
+      for (const path of ["msg?app=acme", "attention?app=acme", `overview?endpoint=${good.id}`]) {
+        expect((await get(path)).status).toBe(404);
+      }
+    }
   });
 
   test("a tail yields each new message once, oldest first", async () => {

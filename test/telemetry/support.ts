@@ -1,5 +1,12 @@
+import { context, trace } from "@opentelemetry/api";
+import { AsyncLocalStorageContextManager } from "@opentelemetry/context-async-hooks";
+import { BasicTracerProvider, InMemorySpanExporter, SimpleSpanProcessor } from "@opentelemetry/sdk-trace-base";
+import { onTestFinished } from "vitest";
+import type { SourceIn } from "../../src/model/schemas/sources.ts";
+import { type SignOptions, sign } from "../../src/signing/sign.ts";
 import type { Store } from "../../src/store/store.ts";
 import { createLog } from "../../src/telemetry/log.ts";
+import type { TestNode } from "../support/harness.ts";
 
 /** The value of each series, by its name and labels without the `hookwright_`. */
 export function samplesOf(text: string) {
@@ -39,4 +46,25 @@ export function stallable() {
       }),
   };
   return stall;
+}
+
+/** Registers an SDK for one test, as an application would, and returns the spans that have ended. */
+export function recordSpans() {
+  const exporter = new InMemorySpanExporter();
+  context.setGlobalContextManager(new AsyncLocalStorageContextManager().enable());
+  trace.setGlobalTracerProvider(new BasicTracerProvider({ spanProcessors: [new SimpleSpanProcessor(exporter)] }));
+  onTestFinished(() => {
+    trace.disable();
+    context.disable();
+  });
+  return () => exporter.getFinishedSpans();
+}
+
+export async function stripeSource({ hooks }: TestNode, fields: SourceIn = {}, secret = "whsec_stripe") {
+  const source = await hooks.sources.create({ uid: "stripe", provider: "stripe", secret, ...fields });
+  const post = async (options: Partial<SignOptions> = {}, url = source.ingestUrl as string) => {
+    const response = await fetch(url, sign({ provider: "stripe", secret, ...options }));
+    return { status: response.status, text: await response.text() };
+  };
+  return { source, post };
 }
