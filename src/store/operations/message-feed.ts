@@ -31,7 +31,7 @@ interface Candidates {
 }
 
 /** Each bounds one kind of work that a page may do. */
-const BOUNDS = { scanned: 8000, candidates: 1000, examinedAtOnce: 200, seeks: 10_000, endpoints: 1000 };
+const BOUNDS = { scanned: 8000, candidates: 1000, examinedAtOnce: 200, seeks: 10_000, endpoints: 3000 };
 
 export const APP_FACTS = ["key", "id", "uid", "name", "kind"] as const;
 
@@ -61,8 +61,11 @@ async function scanMessages(session: Session, query: FeedQuery): Promise<Candida
     .select("key")
     .where(allOf([appKey !== 0 && sql`app_key = ${appKey}`]))
     .orderBy(sql`key ${directionOf(query)}`);
-  const edge =
-    eventTypes && (await messages.where(between("key", query)).limit(1).offset(BOUNDS.scanned).executeTakeFirst());
+  // Open at the far end: without statistics, PostgreSQL takes a closed range to be small, and sorts all of it.
+  const ascending = query.past < query.end;
+  const onward = messages.where("key", ascending ? ">" : "<", query.past);
+  const last = eventTypes && (await onward.limit(1).offset(BOUNDS.scanned).executeTakeFirst());
+  const edge = last && (ascending ? last.key < query.end : last.key > query.end) ? last : undefined;
   const scanned = messages.where(between("key", edge ? through(edge.key, query) : query));
   return candidatesOf(await scanned.where(matching(session, query)).limit(BOUNDS.candidates).execute(), edge?.key);
 }
