@@ -65,6 +65,7 @@ describe.each(DATABASES)("planted markers on %s", (kind) => {
     const event = (type: string) => JSON.stringify({ id: type, type, card: PAYLOAD });
     expect((await apiClient(node.url, token)("POST", "app/acme/msg", message, once())).status).toBe(202);
     expect((await post({ body: event("invoice.paid") })).status).toBe(200);
+    await post({ body: `{"card":${PAYLOAD}}` });
     await node.attempted(7);
     expect(receiver.requests[0]?.headers["x-api-key"]).toBe(HEADER);
 
@@ -84,7 +85,6 @@ describe.each(DATABASES)("planted markers on %s", (kind) => {
       await post({ body: event("other"), secret: "whsec_wrong" }),
       await post({ body: event("other"), now: () => new Date(0) }),
       await post({ body: event("strict") }),
-      await post({ body: `{"card":${PAYLOAD}}` }),
       await post({}, source.ingestUrl?.replace(/[^/]+$/, WRONG_TOKEN)),
       await post({}, `${source.ingestUrl}/beyond`),
     ];
