@@ -69,7 +69,8 @@ export async function duplicate(duplication: Duplication): Promise<Duplicate> {
   const source = SqliteFile.snapshot(from);
   try {
     if (isSameFile(from, to)) throw badRequest(`${to} is the file that is being copied`);
-    if (statSync(to, { throwIfNoEntry: false })?.isDirectory()) throw badRequest(`${to} is a folder. Name a file in it`);
+    if (statSync(to, { throwIfNoEntry: false })?.isDirectory())
+      throw badRequest(`${to} is a folder. Name a file in it`);
     const check = source.keyCheck;
     const key = check === undefined ? undefined : findKey({ database: from, encryptionKey }, check).key;
     refuseOccupied(to, replace);

@@ -37,7 +37,9 @@ const qualified = postgresSpelling.table;
 
 async function refuseUsed(client: pg.Client): Promise<void> {
   for (const table of TABLES) {
-    const used = await client.query(`select from ${qualified(table)} where not (${FRESH_ROWS[table] ?? false}) limit 1`);
+    const used = await client.query(
+      `select from ${qualified(table)} where not (${FRESH_ROWS[table] ?? false}) limit 1`,
+    );
     if (used.rowCount === 0) continue;
     throw conflict(
       `The target is not empty: Hookwright has been used on it (${qualified(table)} has rows). Copy into another ` +
@@ -83,7 +85,12 @@ function byteaArray(values: Array<Buffer | null>): Buffer {
   return array;
 }
 
-async function copyTable(source: SqliteFile, client: pg.Client, table: string, copied: (rows: number) => void): Promise<void> {
+async function copyTable(
+  source: SqliteFile,
+  client: pg.Client,
+  table: string,
+  copied: (rows: number) => void,
+): Promise<void> {
   const columns = await columnsOf(client, table);
   const names = columns.map(({ name }) => name);
   const arrays = columns.map(({ type }, index) => `$${index + 1}::${type}[]`);
@@ -101,7 +108,8 @@ async function copyTable(source: SqliteFile, client: pg.Client, table: string, c
     writing = client.query(insert, values).then(() => copied(batch.length));
     // A large write leaves the socket's buffer only while the event loop turns.
     const { stream } = client.connection;
-    if (stream.writableNeedDrain) await Promise.race([new Promise((drained) => stream.once("drain", drained)), writing]);
+    if (stream.writableNeedDrain)
+      await Promise.race([new Promise((drained) => stream.once("drain", drained)), writing]);
   }
   await writing;
   for (const { sequence } of columns) if (sequence) await continueAfter(client, sequence, source.lastSerial(table));

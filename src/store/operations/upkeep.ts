@@ -75,7 +75,6 @@ export interface Survey {
   oldestInOutbox: Key | undefined;
   /** The oldest message that should have gone out by now. */
   oldestDue: { messageKey: Key; dueAt: number } | undefined;
-  sources: number;
 }
 
 export const upkeepReads = {
@@ -125,7 +124,6 @@ export const upkeepReads = {
         .orderBy("messageKey")
         .limit(1)
         .executeTakeFirst(),
-      sources: await count("applications", "kind = 'source' and deleted_at is null"),
     };
   },
 };
@@ -151,6 +149,8 @@ export const upkeepWrites = {
     await db.deleteFrom("nodes").execute();
     await db.deleteFrom("leases").execute();
     await db.updateTable("queue").set({ owner: null }).where("owner", "is not", null).execute();
+    // Whoever has the old key may have forged one.
+    await db.deleteFrom("sessions").execute();
 
     const counts = {} as Resealed;
     for (const sealed of SEALED) {

@@ -5,11 +5,6 @@ import { KEY_CHECK } from "../key-check.ts";
 import { connect, sqliteCode } from "./connect.ts";
 import { sqliteSpelling } from "./dialect.ts";
 
-export interface SqliteDurability {
-  version: string;
-  journalMode: string;
-}
-
 const PAGES_PER_STEP = 4096;
 
 /** A whole database file, for the commands that move one. Nothing here creates or upgrades tables. */
@@ -26,7 +21,10 @@ export class SqliteFile {
 
   /** Keeps every other connection out until `close`. It fails while there is one, even an idle one. */
   static alone(path: string): SqliteFile {
-    return SqliteFile.#open(path, "pragma busy_timeout = 200; pragma locking_mode = exclusive; begin exclusive; commit");
+    return SqliteFile.#open(
+      path,
+      "pragma busy_timeout = 200; pragma locking_mode = exclusive; begin exclusive; commit",
+    );
   }
 
   static #open(path: string, first: string): SqliteFile {
@@ -37,7 +35,7 @@ export class SqliteFile {
       if (connection.prepare("select 1 from sqlite_schema where name = 'hookwright_facts'").get()) {
         return new SqliteFile(path, connection);
       }
-      throw badRequest(`${path} is not a Hookwright database`, "not_ours");
+      throw badRequest(`${path} is not a Hookwright database`);
     } catch (error) {
       connection?.close();
       const code = sqliteCode(error);
@@ -74,8 +72,8 @@ export class SqliteFile {
     return select.raw().safeIntegers().iterate() as IterableIterator<unknown[]>;
   }
 
-  get durability(): SqliteDurability {
-    return { version: this.#value("select sqlite_version()"), journalMode: this.#value("pragma journal_mode") };
+  get version(): string {
+    return this.#value("select sqlite_version()");
   }
 
   /** The first damage that reading every page finds. */
