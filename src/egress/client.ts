@@ -4,6 +4,7 @@ import { type Answer, Exchange, type Shared, type Target } from "./exchange.ts";
 import { EgressError } from "./failures.ts";
 import type { Guard, Trust } from "./guard.ts";
 import { Pool } from "./pool.ts";
+import { Roster } from "./roster.ts";
 import { destinationOf } from "./url.ts";
 
 export type { Answer, Target };
@@ -19,7 +20,7 @@ export class HttpClient {
   constructor(options: DialerOptions) {
     const { guard, clock } = options;
     this.guard = guard;
-    this.shared = { clock, dialer: new Dialer(options), pool: new Pool(clock), running: new Set() };
+    this.shared = { clock, dialer: new Dialer(options), pool: new Pool(clock), running: new Roster() };
   }
 
   /** Prepares a URL for many requests. It holds no resources, and a bad URL fails each request instead of throwing. */
@@ -47,7 +48,7 @@ export class HttpClient {
   /** Fails the requests still in flight, so wait for those first. */
   async close(): Promise<void> {
     this.closed = true;
-    for (const exchange of this.shared.running) exchange.abort(new EgressError("connection", SHUTTING_DOWN));
+    for (const exchange of this.shared.running.list()) exchange.abort(new EgressError("connection", SHUTTING_DOWN));
     this.guard.cancelLookups();
     await nextTurn();
     this.shared.pool.clear();

@@ -4,6 +4,7 @@ import type { FailureCause } from "../model/failure.ts";
 import { CONNECT_TIMEOUT_MS, Dial, type Dialer, type Route } from "./dialer.ts";
 import { codeOf, EgressError, explain } from "./failures.ts";
 import type { Connection, Pool } from "./pool.ts";
+import type { Roster } from "./roster.ts";
 
 export const MAX_ANSWER_BYTES = 20_000;
 
@@ -30,7 +31,7 @@ export interface Shared {
   clock: Clock;
   dialer: Dialer;
   pool: Pool;
-  running: Set<Exchange>;
+  running: Roster<Exchange>;
 }
 
 const NO_BYTES = Buffer.alloc(0);
@@ -38,6 +39,7 @@ const CLOSED_BY_PEER = new Set<string | undefined>(["UND_ERR_SOCKET", "ECONNRESE
 
 /** One request and its answer. It takes undici's raw callbacks, which leave the answer's headers unparsed. */
 export class Exchange implements Dispatcher.DispatchHandler {
+  place = 0;
   private readonly deadline: Timer;
   private connection: Connection | undefined;
   private dial: Dial | undefined;

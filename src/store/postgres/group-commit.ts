@@ -1,3 +1,4 @@
+import { CLAIM_KINDS } from "../../model/claims.ts";
 import { type Commit, MESSAGE_COLUMNS } from "../commit.ts";
 import { DURABLY } from "./dialect.ts";
 
@@ -66,6 +67,16 @@ begin
     then return '{"kind":"relayed"}'; end if;
   end if;
 
+  -- The SDKs' random keys sort first. When there are no others, all are almost surely new, and a plain insert searches
+  -- the index once where "on conflict" does it twice.
+  if starts_with(claims_name[cardinality(claims_name)], '${CLAIM_KINDS.sdkKey}') then
+    begin
+      insert into hookwright.claims (name, value, expires_at) select * from ${rowsOf("claims")};
+      claims_name := '{}';
+    exception when unique_violation then null;
+    end;
+  end if;
+
   if cardinality(claims_name) > 0 then
     with inserted as (
       insert into hookwright.claims (name, value, expires_at) select * from ${rowsOf("claims")}
@@ -92,8 +103,8 @@ begin
     delete from hookwright.outbox where position = any(outbox_positions);
   end if;
 
-  if cardinality(results_key) > 0 then
-    if array_position(results_outcome, null) is not null then
+  if cardinality(results_owner) > 0 then
+    if cardinality(results_outcome) = 0 or array_position(results_outcome, null) is not null then
       update hookwright.queue q set owner = null, due_at = given.due_at, failures = given.failures
       from ${rowsOf("results")} where given.outcome is null and ${HELD};
     end if;
@@ -115,6 +126,8 @@ end $$`;
 const CALL = `select hookwright.group_commit(${Array.from({ length: 5 + ARRAYS.length }, (_, index) => `$${index + 1}`)}) as outcome`;
 
 function arrayLiteral(rows: unknown[][], column: number): string {
+  // `unnest` fills a short array up with nulls, and most columns are null in most commits.
+  if (rows.every((row) => row[column] === null)) return "{}";
   let text = "";
   for (const row of rows) {
     const value = row[column];
