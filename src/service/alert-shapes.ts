@@ -12,6 +12,8 @@ export interface Alert {
   once: string;
   /** Only the subscribers that list the type by name, or only the others. Both unless given. */
   audience?: "named" | "unnamed";
+  /** When it happened, if it is of no use to a subscriber that came later. */
+  at?: number;
 }
 
 export interface Subject {
@@ -51,7 +53,8 @@ export function subjectAlert({ app, endpoint }: Subject, type: string, once: str
 export function changeAlert(app: ApplicationRecord, endpoint: EndpointRecord, change: EndpointChange): Alert {
   const { disabledReason: reason, failingSince, version } = endpoint;
   const why = { failSince: formatDate(failingSince), trigger: reason === "manual" ? "manual" : "automatic", reason };
-  return subjectAlert({ app, endpoint }, `endpoint.${change}`, `${version}`, change === "disabled" ? why : {});
+  const alert = subjectAlert({ app, endpoint }, `endpoint.${change}`, `${version}`, change === "disabled" ? why : {});
+  return { ...alert, at: endpoint.updatedAt };
 }
 
 export function attemptAlert(sighting: Sighting, once: string, more: object = {}): Alert {

@@ -11,9 +11,10 @@ import { type Draft, Intake } from "./intake.ts";
 const CLAIM_LIFE = 2 * DAY;
 const ALERTS_PER_COMMIT = 200;
 
-function recipientsOf({ endpoints }: AppRoute, { type, data, audience }: Alert): EndpointRoute[] {
+function recipientsOf({ endpoints }: AppRoute, { type, data, audience, at }: Alert): EndpointRoute[] {
   return endpoints.filter(
     (endpoint) =>
+      (at === undefined || endpoint.record.createdAt <= at) &&
       (!audience || (audience === "named") === (endpoint.config.eventTypes?.includes(type) === true)) &&
       endpoint.wants({ eventType: type, channels: null }, () => ({ type, data })),
   );

@@ -59,7 +59,7 @@ export class TaskRunner implements Background {
     try {
       const { result } = await revisions.write("advanceTask", { key, sliceKey: keys.next() });
       this.#faults = undefined;
-      if (result?.ended) events.emit("ended", result.ended);
+      for (const ended of result?.ended ?? []) events.emit("ended", ended);
       if (result) dispatcher.wake();
       return result !== undefined;
     } catch (error) {

@@ -118,7 +118,7 @@ export const discardDeadLetters: TaskKind<DeadLetterSelection, Cursor & { discar
       state: { ...next, discarded: task.state.discarded + letters.length },
       done: letters.length,
       finished: false,
-      ended: { ...ending, appKey: endpoint.appKey, count: letters.length },
+      ended: [{ ...ending, appKey: endpoint.appKey, count: letters.length }],
     };
   },
 };

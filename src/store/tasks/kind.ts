@@ -22,7 +22,7 @@ export interface Slice<State> {
   /** More of a long result. */
   rows?: unknown[];
   /** Deliveries that it ended, to be announced after the commit. */
-  ended?: EngineEvents["ended"][0];
+  ended?: Array<EngineEvents["ended"][0]>;
 }
 
 /** One kind of background task. `Params` and `State` are stored as JSON, so a key in them is text. */

@@ -1,0 +1,60 @@
+import pg from "pg";
+import { expect, test } from "vitest";
+import { DATABASES, newDatabase, startNode } from "../support/harness.ts";
+import { startServer } from "../support/process.ts";
+import { startReceiver } from "../support/receiver.ts";
+import { until } from "../support/until.ts";
+import { bury, drained, sendMany } from "./support.ts";
+
+const COUNT = Number(process.env.REPLAY_DEAD_LETTERS ?? 6000);
+const PATIENCE = 60_000 + 2 * COUNT;
+/** Nodes that share PostgreSQL wait this long for a silent one, so the test says at once that it is gone. */
+const LONG_AGO = "update hookwright.nodes set heartbeat_at = 0";
+
+test.each(DATABASES)(
+  "on %s, a replay killed half way delivers every dead letter and repeats no recorded success",
+  async (kind) => {
+    const database = await newDatabase(kind);
+    const receiver = await startReceiver();
+    const maker = await startNode(kind, { database });
+    await maker.endpoint(receiver.url, { uid: "main" });
+    const earlier = await sendMany(maker.hooks, 100);
+    await drained(maker.hooks);
+    const dead = await bury(maker.hooks, COUNT);
+    await maker.hooks.close();
+
+    const { hooks } = await startNode(kind, { database, start: false });
+    const first = await startServer(database);
+    const { body: task } = await first.api("POST", "dead-letter/replay", {});
+    await until(async () => (await hooks.tasks.get(task.id)).progress.done >= COUNT / 2, PATIENCE);
+    await first.stop("SIGKILL");
+    expect(await hooks.tasks.get(task.id)).toMatchObject({ status: "running", progress: { total: COUNT } });
+
+    const succeeded = new Set(earlier);
+    for (let page = { done: false, iterator: null }; !page.done; ) {
+      page = await hooks.attempts.listByEndpoint("acme", "main", { limit: 250, iterator: page.iterator });
+      for (const { msgId } of page.data) succeeded.add(msgId);
+    }
+    if (kind === "postgres") {
+      const client = new pg.Client(database);
+      await client.connect();
+      await client.query(LONG_AGO).finally(() => client.end());
+    }
+    await startServer(database);
+    expect((await hooks.tasks.wait(task.id)).data.messagesSent).toBe(COUNT);
+    await receiver.received(earlier.length + COUNT, PATIENCE);
+    await drained(hooks);
+
+    const seen = new Set();
+    const repeated = receiver.ids().filter((id) => seen.has(id) || !seen.add(id));
+    expect(dead.filter((id) => !seen.has(id))).toEqual([]);
+    expect(repeated.filter((id) => succeeded.has(id))).toEqual([]);
+    expect(await hooks.endpoints.stats("acme", "main")).toMatchObject({ success: earlier.length + COUNT, fail: 0 });
+    if (process.env.REPLAY_DEAD_LETTERS) {
+      console.log(
+        `${kind}: ${succeeded.size - earlier.length} succeeded before the kill; ${repeated.length} in flight were repeated`,
+      );
+    }
+  },
+  2 * PATIENCE,
+);
