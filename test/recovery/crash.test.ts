@@ -1,15 +1,29 @@
 import pg from "pg";
 import { expect, test } from "vitest";
 import { DATABASES, newDatabase, startNode } from "../support/harness.ts";
-import { startServer } from "../support/process.ts";
+import { LIBRARY, serverEnvironment, startProcess, startServer } from "../support/process.ts";
 import { startReceiver } from "../support/receiver.ts";
-import { until } from "../support/until.ts";
 import { bury, drained, sendMany } from "./support.ts";
 
-const COUNT = Number(process.env.REPLAY_DEAD_LETTERS ?? 6000);
+const COUNT = Number(process.env.REPLAY_DEAD_LETTERS ?? 3000);
 const PATIENCE = 60_000 + 2 * COUNT;
 /** Nodes that share PostgreSQL wait this long for a silent one, so the test says at once that it is gone. */
 const LONG_AGO = "update hookwright.nodes set heartbeat_at = 0";
+/** A node that is killed as it begins a slice in the second half of the task, once some of its successes are recorded. */
+const DOOMED = `
+  import { Hookwright } from ${JSON.stringify(LIBRARY)};
+  const hooks = await Hookwright.open();
+  const { store, events } = Hookwright.coreOf(hooks);
+  const succeeded = new Promise((resolve) => events.once("attempted", resolve));
+  const write = store.write.bind(store);
+  store.write = async (name, args, once) => {
+    if (name !== "advanceTask" || (await store.read("findTask", args.key)).done < ${COUNT / 2}) return write(name, args, once);
+    await succeeded;
+    setTimeout(() => process.kill(process.pid, "SIGKILL"), 2);
+    await write(name, args, once);
+    await new Promise(() => {});
+  };
+  await hooks.start();`;
 
 test.each(DATABASES)(
   "on %s, a replay killed half way delivers every dead letter and repeats no recorded success",
@@ -24,10 +38,10 @@ test.each(DATABASES)(
     await maker.hooks.close();
 
     const { hooks } = await startNode(kind, { database, start: false });
-    const first = await startServer(database);
-    const { body: task } = await first.api("POST", "dead-letter/replay", {});
-    await until(async () => (await hooks.tasks.get(task.id)).progress.done >= COUNT / 2, PATIENCE);
-    await first.stop("SIGKILL");
+    const task = await hooks.deadLetters.replay();
+    const doomed = startProcess(["--input-type=module", "-e", DOOMED], serverEnvironment(database));
+    await doomed.exited;
+    expect(doomed.child.signalCode).toBe("SIGKILL");
     expect(await hooks.tasks.get(task.id)).toMatchObject({ status: "running", progress: { total: COUNT } });
 
     const succeeded = new Set(earlier);

@@ -88,7 +88,8 @@ async function selected(
     isDead,
     await inScope(session, selection),
     amongNamed(session, selection),
-    within("attempts.messageKey", selection),
+    // A lower bound keeps SQLite on the dead letters' index, and off that of the endpoint's whole history.
+    within("attempts.messageKey", { ...selection, since: selection.since ?? 0 }),
     cause !== undefined && sql`cause || '' = ${cause}`,
     eventType !== undefined &&
       sql`(select event_type from ${sql.table("messages")} as m where m.key = ${sql.ref("attempts.messageKey")}) = ${eventType}`,

@@ -38,6 +38,7 @@ async function nextBatch(
     .where(await inScope(session, selection))
     .where("endpointKey", ">=", state.endpointKey)
     .orderBy("endpointKey")
+    .orderBy("messageKey")
     .limit(1)
     .executeTakeFirst();
   if (!first) return undefined;
