@@ -1,7 +1,7 @@
 import type { AppRoute } from "../delivery/endpoint-route.ts";
 import { badRequest, conflict, HookwrightError, notFound } from "../model/errors.ts";
 import { Loop } from "../model/loop.ts";
-import type { EndpointSecrets } from "../model/records.ts";
+import type { ApplicationRecord, EndpointSecrets, MessageRecord } from "../model/records.ts";
 import { HOUR, SECOND } from "../model/units.ts";
 import type { HandlerDeclaration } from "../store/operations/handlers.ts";
 import type { Background, Core } from "./core.ts";
@@ -48,6 +48,7 @@ export class Handlers implements Background {
     const { source, name } = declaration;
     const served = this.#bySource.get(source) ?? [];
     this.#admit(served.some((other) => other.declaration.name === name) && `handler "${name}"`, source);
+    if (this.#bySource.size === 0 && this.#state === "new") this.core.events.on("accepted", this.#warnIfForgotten);
     this.#bySource.set(source, [...served, { declaration }]);
     this.#wakeSoon();
   }
@@ -61,6 +62,7 @@ export class Handlers implements Background {
   }
 
   async start(): Promise<void> {
+    this.core.events.off("accepted", this.#warnIfForgotten);
     for (const source of this.#bySource.keys()) await this.#register(source);
     for (const { source } of this.#reconcilers) await this.#find(source);
     this.#state = "started";
@@ -74,6 +76,15 @@ export class Handlers implements Background {
     await this.#backfiller.stop();
     await this.core.one(Tallies).stop();
   }
+
+  /** Before a handler's first `start` nothing is owed to it, so no other warning would come. */
+  readonly #warnIfForgotten = ({ kind, id, uid }: ApplicationRecord, message: MessageRecord, owed: number): void => {
+    const served = this.#bySource.get(uid ?? id) ?? this.#bySource.get(id) ?? [];
+    if (kind !== "source" || owed > 0 || !served.some(({ declaration }) => declaration.matches(message.eventType)))
+      return;
+    this.core.events.off("accepted", this.#warnIfForgotten);
+    this.core.log.warn({ appId: id }, "An event is stored, but its handler runs only after hooks.start().");
+  };
 
   #admit(taken: string | false, source: string): void {
     if (this.#state === "stopped") throw badRequest("Hookwright is closed");

@@ -337,3 +337,13 @@ test("a mistake in a handler's declaration shows at once", async () => {
   hooks.on("shpo", "*", () => {});
   await expect(hooks.start()).rejects.toThrow('Source "shpo" not found');
 });
+
+test("a handler that was never started is pointed out, once", async () => {
+  const node = await shop("sqlite");
+  const warn = vi.spyOn(node.core.log, "warn");
+  node.hooks.on("shop", "order.*", () => {});
+  await node.event("other", "user.created");
+  expect(warn).not.toHaveBeenCalled();
+  for (const id of ["a", "b"]) await node.event(id);
+  expect(warn.mock.calls).toEqual([[expect.anything(), expect.stringContaining("hooks.start()")]]);
+});

@@ -6,6 +6,7 @@ import type { InboundEvent } from "../../signing/inbound.ts";
 import { JSON_TYPE } from "../../signing/payload.ts";
 import type { Core } from "../core.ts";
 import { type Draft, Intake } from "../intake.ts";
+import { Unattended } from "../unattended.ts";
 import type { EventFacts } from "./event-checks.ts";
 
 export type CheckedEvent = InboundEvent & EventFacts;
@@ -44,6 +45,7 @@ export class Inbox {
       if (result.kind === "committed") break;
       drafts = drafts.filter((draft) => !claimsOf(draft).some(({ name }) => result.claims.has(name)));
     }
+    if (drafts.length > 0) this.core.one(Unattended).check();
     return drafts.length;
   }
 
