@@ -246,8 +246,6 @@ async function walk(database: DatabaseKind, caller: Caller) {
       await attempt(operation, requestFor(operation, other, other, url), refusal);
     if (own && /\{(endpoint|message|task|id)\}/.test(operation.path))
       await attempt(operation, requestFor(operation, side, other, url), refusal);
-    if (own && reaches(operation) && /bulkExpunge/.test(operation.id))
-      await api(...requestFor(operation, side, other, url));
   }
   expect(faults).toEqual([]);
   expect(await stateOf(all)).toEqual(untouched);
@@ -261,6 +259,10 @@ async function walk(database: DatabaseKind, caller: Caller) {
       for (const filter of foreign.flatMap((other) => filtersFor(operation, other)))
         await attempt(operation, requestFor(operation, side, side, url, filter), /20[02]|404/);
     }
+    for (const other of /bulkExpunge/.test(operation.id) ? foreign : [])
+      expect((await api(...requestFor(operation, side, other, url))).body.results).toEqual({
+        [other.ids.message]: "not-found",
+      });
     // The alerts have no objects here, and a URL that needs no proof takes no code.
     const expected = /^operationalWebhook/.test(operation.id)
       ? /20.|404/
