@@ -38,6 +38,11 @@ function describe(error: unknown, depth = 0): object {
   };
 }
 
+/** What a user's own code threw: where, but not its words, which may quote a payload. */
+function locate(error: unknown): object {
+  return { ...describe(error), message: undefined, cause: undefined };
+}
+
 /** An outage repeats a few messages without end. The next line of each that gets through says how many did not. */
 function rateLimit(clock: Clock): LoggerOptions["hooks"] {
   const windows = new Map<unknown, { endsAt: number; lines: number }>();
@@ -71,7 +76,7 @@ export function createLog(level: string, stream = stderr, clock = systemClock): 
     base: undefined,
     timestamp: stdTimeFunctions.isoTime,
     formatters: { level: (label) => ({ level: label }) },
-    serializers: { err: (error) => describe(error) },
+    serializers: { err: (error) => describe(error), thrown: locate },
     hooks: level === "debug" ? {} : rateLimit(clock),
   };
   return pino(options, stream);

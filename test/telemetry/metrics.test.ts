@@ -132,7 +132,7 @@ describe.each(DATABASES)("metrics on %s", (kind) => {
 });
 
 test("a message rejected after its transaction is counted, and the search finds it", async () => {
-  const node = await startNode("sqlite");
+  const node = await startNode("sqlite", { logLevel: "silent" });
   await node.hooks.applications.create({ name: "Acme", uid: "acme" });
   await node.send({ eventId: "one" });
   const transaction = new Database(node.database);
