@@ -18,17 +18,24 @@ import { Services } from "./service/services.ts";
 
 export type { Receiver } from "./adapters/index.ts";
 export type { MountedApi, MountOptions } from "./adapters/mount.ts";
-export { HookwrightError } from "./model/errors.ts";
+export { HookwrightError, type Problem } from "./model/errors.ts";
 export type { Filter } from "./model/filter.ts";
+export type * from "./model/schemas/access.ts";
 export type * from "./model/schemas/applications.ts";
-export type { Page } from "./model/schemas/common.ts";
+export type { Page, PageQuery } from "./model/schemas/common.ts";
 export type * from "./model/schemas/endpoints.ts";
 export type * from "./model/schemas/event-types.ts";
+export type * from "./model/schemas/insight.ts";
 export type * from "./model/schemas/messages.ts";
+export type * from "./model/schemas/ownership.ts";
+export type * from "./model/schemas/pull.ts";
+export type * from "./model/schemas/recovery.ts";
+export type * from "./model/schemas/retention.ts";
 export type * from "./model/schemas/sources.ts";
+export type * from "./model/schemas/tasks.ts";
 export { SettingError } from "./model/settings.ts";
 export type { Dependencies } from "./service/core.ts";
-export type { NewMessage, SendOptions } from "./service/messages.ts";
+export type { AnyEvents, NewMessage, SendOptions } from "./service/messages.ts";
 export {
   type ActionOrder,
   type Handler,
@@ -44,6 +51,7 @@ export type { ReceiverOptions } from "./service/receiving/library-receiver.ts";
 export type { Reconcile, ReconcileContext, ReconciledEvent, ReconcileOptions } from "./service/receiving/reconciler.ts";
 export type { HandlerTransaction, PostgresHandlerTransaction, SqliteHandlerTransaction } from "./store/marks.ts";
 export type { PostgresTransaction } from "./store/postgres/transactions.ts";
+export type { SqliteConnection } from "./store/store.ts";
 
 /** Every setting, by its camelCase name. One that is left out is read from its `HOOKWRIGHT_*` variable. */
 export type HookwrightOptions = SettingInputs;

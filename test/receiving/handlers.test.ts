@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { PermanentError } from "../../src/index.ts";
 import { Inbox } from "../../src/service/receiving/inbox.ts";
 import { DATABASES, startNode } from "../support/harness.ts";
+import { orms } from "../support/orms.ts";
 import { until } from "../support/until.ts";
 import { credit, gate, ledger, SECRET, settleBackfills, shop } from "./support.ts";
 
@@ -346,4 +347,23 @@ test("a handler that was never started is pointed out, once", async () => {
   expect(warn).not.toHaveBeenCalled();
   for (const id of ["a", "b"]) await node.event(id);
   expect(warn.mock.calls).toEqual([[expect.anything(), expect.stringContaining("hooks.start()")]]);
+});
+
+test.each(orms)("a transaction of $name carries the mark and the order", async (orm) => {
+  const node = await shop("postgres");
+  const connection = await orm.connect(node.database);
+  onTestFinished(connection.close);
+  const verdicts = [];
+  const handler = async (_, context) => {
+    await connection.inTransaction(async (tx) => {
+      verdicts.push(await context.mark(tx));
+      if (context.attempt === 1) throw new Error("rolled back");
+    });
+    if (context.attempt === 2) throw new Error("committed");
+  };
+  node.hooks.on("shop", "*", handler, { retrySchedule: ["1ms", "1ms"], order: { kind: "snapshot" } });
+  await node.hooks.start();
+  await node.event("a", "order.paid", { resource: { id: "o_1", version: 1 } });
+  await node.attempted(3);
+  expect(verdicts).toEqual([true, true, false]);
 });
