@@ -20,7 +20,11 @@ export function maybe<T extends TSchema>(schema: T): TOptional<TUnsafe<Static<T>
 }
 
 export function choice<const T extends string | number>(values: readonly T[], description?: string): TUnsafe<T> {
-  return Type.Unsafe<T>({ type: typeof values[0] === "number" ? "integer" : "string", enum: values, description });
+  return Type.Unsafe<T>({
+    type: typeof values[0] === "number" ? "integer" : "string",
+    enum: values,
+    ...(description && { description }),
+  });
 }
 
 export function described<T extends TSchema>(schema: T, description: string): TUnsafe<Static<T>> {
