@@ -6,10 +6,11 @@ export const purgeContent: TaskKind<{ appKey: number }, { after: string; purged:
   initial: { after: "0", purged: 0 },
   async slice(session, { key, sliceKey, params, state }) {
     const range = { appKey: params.appKey, after: BigInt(state.after), before: key, key: sliceKey };
-    const { last, count, purged } = await expungeRange(session, range);
+    const { last, count, purged, ended } = await expungeRange(session, range);
     return {
       state: { after: String(last ?? state.after), purged: state.purged + purged },
       done: count,
+      ended,
       finished: last === undefined,
     };
   },
