@@ -35,9 +35,21 @@ export class Challenger implements Background {
   async stop(): Promise<void> {
     this.#stopped = true;
     this.core.events.off("endpoint", this.#onEndpoint);
-    await this.#loop.stop();
+    await this.rest();
     for (const giveUp of this.#waits) giveUp(undefined);
     await Promise.all(this.#tasks);
+  }
+
+  /** Sends the challenges that are due. */
+  look(): void {
+    if (this.#stopped) return;
+    this.#loop.start(IDLE_INTERVAL);
+    this.#loop.wake();
+  }
+
+  /** Takes no further challenge until the next `look`. */
+  rest(): Promise<void> {
+    return this.#loop.stop();
   }
 
   readonly #warn = (error: unknown): void => this.core.log.warn({ err: error }, "could not challenge an endpoint");
@@ -51,7 +63,7 @@ export class Challenger implements Background {
   #track(work: Promise<unknown>): void {
     const task = work.catch(this.#warn).then(() => {
       this.#tasks.delete(task);
-      this.#loop.wake();
+      this.look();
     });
     this.#tasks.add(task);
   }
@@ -98,5 +110,18 @@ export class Challenger implements Background {
         .then(resolve, reject)
         .finally(() => this.#waits.delete(resolve));
     });
+  }
+}
+
+/** Makes a delivering process the one that retries, so that a process which only accepts keeps no timer. */
+export class ChallengeRetries implements Background {
+  constructor(private readonly core: Core) {}
+
+  start(): void {
+    this.core.one(Challenger).look();
+  }
+
+  stop(): Promise<void> {
+    return this.core.one(Challenger).rest();
   }
 }

@@ -57,9 +57,12 @@ export class LongPolls {
     // A poll that looks for itself tells its caller what is wrong with the database.
     const wakeAll = (): void => this.#all().forEach((poll) => void poll.wake());
     this.#loop = new Loop(clock, () => this.#check(), wakeAll);
-    events.on("accepted", (app, message) => {
+    events.on("accepted", (app, _message, _count, endpoints) => {
       const polls = this.#byApp.get(app.key);
-      if (polls) for (const poll of polls) if (poll.route.active && poll.route.wants(message)) poll.wake();
+      if (!polls) return;
+      for (const poll of polls) {
+        if (poll.route.active && endpoints.some(({ record }) => record.key === poll.route.record.key)) poll.wake();
+      }
     });
     revisions.onChange((scope) => {
       if (scope !== undefined && scope !== SCOPES.tokens) return;

@@ -180,17 +180,16 @@ export const pullWrites = {
       .select(["messageKey", size.as("size")])
       .where("endpointKey", "=", endpointKey)
       .where("owner", "is", null)
-      .where(sql`message_key + 0`, "<", before)
       .orderBy("dueAt")
       .orderBy("messageKey")
       .limit(POSITIONS_PER_WRITE)
       .forUpdate()
       .skipLocked();
     // Fresh messages and replays each get their share, so that neither starves the other.
-    const due = [
-      ...(await waiting.where("dueAt", ">", 0).where("dueAt", "<=", now).execute()),
-      ...(await waiting.where("dueAt", "=", 0).execute()),
-    ];
+    const replays = waiting.where("dueAt", ">", 0).where("dueAt", "<=", now).where(sql`message_key + 0`, "<", before);
+    // As a range, or SQLite walks the primary key, past every delivery that has its position already.
+    const fresh = waiting.where("dueAt", ">", POSITIONED).where("dueAt", "<", 1);
+    const due = [...(await replays.execute()), ...(await fresh.execute())].filter((row) => row.messageKey < before);
     const gone = due.flatMap(({ messageKey, size }) => (size === null ? [messageKey] : []));
     const keys = due.flatMap(({ messageKey, size }) => (size === null ? [] : [messageKey]));
     const ending = { endpointKey, key, outcome: OUTCOME.cancelled, cause: "expunged" } as const;
