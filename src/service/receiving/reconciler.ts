@@ -125,7 +125,7 @@ export class Reconciler {
       await this.#run(source, record.cursor, (cursor) => save({ cursor }), lease);
     } catch (failure) {
       if (this.#stopped) return STANDBY;
-      log.warn({ err: failure, source: this.source, name }, "reconciliation failed");
+      log.warn({ thrown: failure, source: this.source, name }, "reconciliation failed");
       error = printable(describeError(failure), 400);
     }
     await save({ ranAt: Math.floor(clock.now()), error });

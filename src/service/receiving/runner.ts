@@ -211,7 +211,7 @@ export class Runner implements Carrier {
       this.core.events.emit("incident", "invalid_schema", route.app.record);
       return { ...answer(422, error.message, "handler"), final: true };
     }
-    const facts = { err: error, handler: this.declaration.name, messageId: job.message.id };
+    const facts = { thrown: error, handler: this.declaration.name, messageId: job.message.id };
     if (!signal.aborted) this.core.log.warn(facts, "handler failed");
     return { ...answer(500, describeError(error), "handler"), final: error instanceof PermanentError };
   }
