@@ -66,7 +66,8 @@ export async function describeRoutes(server: FastifyInstance): Promise<void> {
     },
     transform: ({ schema, url }) => {
       const { route } = (schema ?? {}) as { route?: Route };
-      return { url, schema: route ? describe(route) : { hide: true } };
+      // Through JSON, since the plugin fails on a keyword whose value is undefined.
+      return { url, schema: route ? JSON.parse(JSON.stringify(describe(route))) : { hide: true } };
     },
   });
 }

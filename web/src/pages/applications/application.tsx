@@ -1,0 +1,117 @@
+import { ExternalLink, Link2Off, MailCheck, Pencil, Trash2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { api } from "../../api/client.ts";
+import { useApi, usePages } from "../../api/queries.ts";
+import { can } from "../../api/session.ts";
+import type { App, Schemas } from "../../api/types.ts";
+import { Charts, RangePicker, Totals, useOverview } from "../../parts/activity.tsx";
+import { Button } from "../../ui/button.tsx";
+import { Copyable } from "../../ui/copy.tsx";
+import { show } from "../../ui/dialog.tsx";
+import { Menu } from "../../ui/menu.tsx";
+import { Empty, Loaded } from "../../ui/states.tsx";
+import { Card } from "../../ui/surfaces.tsx";
+import { Named, PagedTable } from "../../ui/table.tsx";
+import { Ago } from "../../ui/time.tsx";
+import { AddEndpoint } from "../endpoint/list.tsx";
+import { commonTabs, Section } from "../section.tsx";
+import { ApplicationForm, DeleteAppForm, ExpireLinksForm, PortalLinkForm } from "./forms.tsx";
+
+export function AppActivity({ app }: { app: App }): ReactNode {
+  const overview = useOverview({ app: app.id });
+  return (
+    <>
+      <RangePicker />
+      <Loaded query={overview}>
+        {(data) => (
+          <>
+            <Totals overview={data} />
+            <Charts overview={data} />
+          </>
+        )}
+      </Loaded>
+    </>
+  );
+}
+
+export function AppActions({ app, editor }: { app: App; editor: ReactNode }): ReactNode {
+  return (
+    can("admin") && (
+      <>
+        <Button icon={ExternalLink} onClick={() => show(<PortalLinkForm app={app} />)}>
+          Portal link
+        </Button>
+        <AddEndpoint app={app} />
+        <Menu
+          items={[
+            { label: "Edit", icon: Pencil, run: () => show(editor) },
+            { label: "Expire portal links", icon: Link2Off, run: () => show(<ExpireLinksForm app={app} />) },
+            { label: "Delete", icon: Trash2, danger: true, run: () => show(<DeleteAppForm app={app} />) },
+          ]}
+        />
+      </>
+    )
+  );
+}
+
+export function Identity({ app }: { app: App }): ReactNode {
+  return (
+    <span className="row">
+      {app.uid && <Copyable text={app.uid} what="uid" />}
+      <Copyable text={app.id} what="id" />
+    </span>
+  );
+}
+
+function Rejections({ app }: { app: App }): ReactNode {
+  const pages = usePages(["rejections", app.id], (query) =>
+    api.GET("/api/v1/app/{app}/rejection", { params: { path: { app: app.id }, query } }),
+  );
+  return (
+    <Card flush>
+      <PagedTable
+        label="Rejections"
+        pages={pages}
+        rowKey={({ id }) => id}
+        columns={[
+          {
+            title: "Message",
+            main: true,
+            cell: ({ eventType, eventId, id }) => <Named name={eventType} note={eventId ?? id} />,
+          },
+          { title: "Reason", cell: ({ reason }) => reason },
+          { title: "When", width: 120, end: true, cell: ({ timestamp }) => <Ago date={timestamp} /> },
+        ]}
+        empty={
+          <Empty icon={MailCheck} tone="good" title="No rejections">
+            A message that was sent in your own transaction, and could only be refused after the commit, is listed here.
+          </Empty>
+        }
+      />
+    </Card>
+  );
+}
+
+function ApplicationView({ application }: { application: Schemas["ApplicationOut"] }): ReactNode {
+  const { id, uid, name } = application;
+  const app: App = { id, uid, name, kind: "tenant" };
+  return (
+    <Section
+      app={app}
+      title={name}
+      note={<Identity app={app} />}
+      crumbs={[["/apps", "Applications"]]}
+      actions={<AppActions app={app} editor={<ApplicationForm application={application} />} />}
+      tabs={[
+        ...commonTabs(app),
+        ["activity", "Activity", <AppActivity key="activity" app={app} />],
+        ["rejections", "Rejections", <Rejections key="rejections" app={app} />],
+      ]}
+    />
+  );
+}
+
+export function ApplicationSection({ id }: { id: string }): ReactNode {
+  const application = useApi(["app", id], () => api.GET("/api/v1/app/{app}", { params: { path: { app: id } } }));
+  return <Loaded query={application}>{(data) => <ApplicationView application={data} />}</Loaded>;
+}

@@ -1,0 +1,62 @@
+import { type ReactNode, useState } from "react";
+import { useCatalog } from "../../api/lookups.ts";
+import { Segments } from "../../ui/button.tsx";
+import { Check, Input } from "../../ui/fields.tsx";
+import { Loaded } from "../../ui/states.tsx";
+
+const MODES = ["All events", "Chosen events"] as const;
+
+/** Fills the form's `eventTypes` from the catalog, and from names or patterns that it lacks. */
+export function TypePicker({ chosen, withCatalog }: { chosen: string[] | null; withCatalog: boolean }): ReactNode {
+  const catalog = useCatalog();
+  const [mode, setMode] = useState(MODES[chosen ? 1 : 0]);
+  const [search, setSearch] = useState("");
+  return (
+    <div className="stack tight">
+      <span className="label">Event types</span>
+      <Segments label="Event types" options={MODES} value={mode} onChange={setMode} />
+      {mode === "Chosen events" && (
+        <Loaded query={catalog}>
+          {(all) => {
+            const types = all.filter(({ name, archived }) => withCatalog && (!archived || chosen?.includes(name)));
+            const others = chosen?.filter((name) => !types.some((type) => type.name === name)) ?? [];
+            return (
+              <>
+                <input type="hidden" name="choosesTypes" />
+                {types.length > 8 && (
+                  <input
+                    className="input"
+                    aria-label="Find an event type"
+                    placeholder="Find an event type"
+                    onChange={(event) => setSearch(event.target.value.trim().toLowerCase())}
+                  />
+                )}
+                {types.length > 0 && (
+                  <fieldset className="choices" aria-label="From the catalog">
+                    {types.map(({ name, description }) => (
+                      <div key={name} hidden={!name.toLowerCase().includes(search)}>
+                        <Check
+                          name="eventTypes"
+                          value={name}
+                          defaultChecked={chosen?.includes(name)}
+                          label={<code>{name}</code>}
+                          hint={description}
+                        />
+                      </div>
+                    ))}
+                  </fieldset>
+                )}
+                <Input
+                  name="eventTypes"
+                  label={types.length > 0 ? "Other names or patterns" : "Names or patterns"}
+                  placeholder="invoice.*, order.shipped"
+                  defaultValue={others.join(", ")}
+                />
+              </>
+            );
+          }}
+        </Loaded>
+      )}
+    </div>
+  );
+}
