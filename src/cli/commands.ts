@@ -1,5 +1,8 @@
+import { LISTEN, LOGS, MESSAGES, TAIL, TRACE } from "./follow/commands.ts";
 import { type Section, settingOptions } from "./frame/command.ts";
+import { DEAD_LETTERS, MANAGE } from "./manage/commands.ts";
 import { SEND } from "./send/commands.ts";
+import { PROBE, PROVIDERS, TRIGGER, VERIFY } from "./signatures/commands.ts";
 import { UPKEEP } from "./upkeep/commands.ts";
 
 const RUN: Section = {
@@ -33,4 +36,17 @@ const RUN: Section = {
   ],
 };
 
-export const SECTIONS: Section[] = [RUN, { title: "Send", commands: [SEND] }, UPKEEP];
+export const SECTIONS: Section[] = [
+  RUN,
+  MANAGE,
+  {
+    title: "Send and follow",
+    groups: {
+      message: "Messages: list them, read one, send one again",
+      "dead-letter": "Deliveries that were given up: list and replay them",
+    },
+    commands: [SEND, TAIL, TRACE, ...MESSAGES, ...DEAD_LETTERS],
+  },
+  { title: "Develop and debug", commands: [LISTEN, TRIGGER, PROBE, VERIFY, LOGS, PROVIDERS] },
+  UPKEEP,
+];

@@ -1,7 +1,9 @@
 import { STATUS_CODES } from "node:http";
 import type { FailureCause } from "../model/failure.ts";
+import type { MessageOut } from "../model/schemas/messages.ts";
 import { isSuccess } from "./frame/http.ts";
-import { green, red, type Styled, shorten, yellow } from "./frame/text.ts";
+import type { Output } from "./frame/output.ts";
+import { bold, dim, green, red, type Styled, shorten, yellow } from "./frame/text.ts";
 
 export const CAUSES: Record<FailureCause, string> = {
   status: "answered with an error",
@@ -45,6 +47,12 @@ export function excerpt(content: Buffer | string, length = 100): string {
       .trim(),
     length,
   );
+}
+
+export function showAccepted(out: Output, message: MessageOut): void {
+  out.line("Accepted ", bold(message.id));
+  if (out.isTerminal) out.line(dim(`Follow it: hookwright trace ${message.id}`));
+  out.json({ ...message, payload: undefined });
 }
 
 export const PASSED = green("✓");

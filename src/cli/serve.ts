@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import type { Hookwright, Listening } from "../index.ts";
 import type { Settings } from "../model/settings.ts";
+import { exportTraces } from "../telemetry/otlp.ts";
 import type { Cli } from "./frame/cli.ts";
 import { CliError, messageOf } from "./frame/errors.ts";
 import { bold, cyan, dim } from "./frame/text.ts";
@@ -25,8 +26,10 @@ export async function serve(cli: Cli): Promise<void> {
   const { out } = cli;
   const stopped = once(cli.interruption(), "abort");
   const settings = cli.settings();
-  const hooks = await cli.open({ logLevel: settings.logLevel ?? "info" });
+  const stopTracing = await exportTraces(cli.env);
+  let hooks: Hookwright | undefined;
   try {
+    hooks = await cli.open({ logLevel: settings.logLevel ?? "info" });
     if (settings.role !== "accept") await hooks.start();
     // The first token is made last of all, so a start that fails leaves it for the next.
     const { url, token } = await listenOn(hooks, settings);
@@ -39,6 +42,7 @@ export async function serve(cli: Cli): Promise<void> {
     await stopped;
     if (out.isTerminal) out.note(dim(" Finishing what is in flight. Ctrl-C again ends it at once."));
   } finally {
-    await hooks.close();
+    await hooks?.close();
+    await stopTracing();
   }
 }

@@ -7,6 +7,7 @@ import type { Cli } from "../frame/cli.ts";
 import { bold, cyan, dim, formatCount } from "../frame/text.ts";
 import { listenOn } from "../serve.ts";
 import { Receivers } from "./receivers.ts";
+import { openShop } from "./shop.ts";
 import { type Stage, tellStory } from "./story.ts";
 import { addCustomers, describeEvents, makeTraffic } from "./traffic.ts";
 
@@ -62,12 +63,12 @@ export async function demo(cli: Cli, { stay = cli.out.isTerminal, port = "0" }: 
     await hooks.start();
     const { url } = await listenOn(hooks, cli.settings(options));
     out.line(bold("Hookwright demo"), dim(`: a real server on ${url}, with a scratch database`));
-    const stage = { hooks, receivers, out, signal };
+    const stage = { hooks, receivers, out, signal, playStripe: await openShop(hooks, receivers) };
     await describeEvents(hooks);
     await tellStory(stage);
     out.line();
     if (stay) await stayUp(stage, url, token);
-    else out.line("Nothing was lost. `hookwright demo --stay` keeps it up with a dashboard.");
+    else out.line("`hookwright demo --stay` keeps it up, with a live dashboard.");
   } catch (error) {
     if (!signal.aborted) throw error;
   } finally {

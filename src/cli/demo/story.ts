@@ -4,14 +4,16 @@ import type { AttemptEvent } from "../../model/events.ts";
 import { CliError } from "../frame/errors.ts";
 import { isSuccess } from "../frame/http.ts";
 import type { Output } from "../frame/output.ts";
-import { bold, cyan, dim, formatSpan } from "../frame/text.ts";
-import { FAILED, outcomeText, PASSED } from "../outcome.ts";
+import { bold, cyan, dim, formatSpan, plural } from "../frame/text.ts";
+import { FAILED, outcomeText, PASSED, statusText } from "../outcome.ts";
 import type { Receivers } from "./receivers.ts";
+import type { PlayStripe } from "./shop.ts";
 
 export interface Stage {
   hooks: Hookwright;
   receivers: Receivers;
   out: Output;
+  playStripe: PlayStripe;
   signal: AbortSignal;
 }
 
@@ -59,4 +61,17 @@ export async function tellStory(stage: Stage): Promise<void> {
   heading("2. Acme's server has a bad moment. The message is on disk, so it is tried again");
   [show, outages] = [false, 2];
   await deliver(stage, "invoice.paid", { invoice: "in_1002", amount: 1850 });
+
+  heading("3. Receiving: requests come in to a source for Stripe's webhooks");
+  const requests = [
+    ["a signed event", "evt_stripe_1", true],
+    ["the same event again", "evt_stripe_1", true],
+    ["a forged event", "evt_stripe_2", false],
+  ] as const;
+  for (const [what, id, genuine] of requests) {
+    const { status } = await stage.playStripe(id, genuine);
+    const stored = (await hooks.inbox.messages.list("stripe")).data.length;
+    out.line(INDENT, `${what}: `.padEnd(22), statusText(status), `, ${plural(stored, "message")} in the inbox`);
+    out.json({ source: "stripe", request: what, status, stored });
+  }
 }

@@ -50,11 +50,12 @@ export async function addCustomers({ hooks, receivers }: Stage): Promise<void> {
 }
 
 /** A few messages a second, until the signal. */
-export async function makeTraffic({ hooks, signal }: Stage): Promise<void> {
+export async function makeTraffic({ hooks, playStripe, signal }: Stage): Promise<void> {
   for (let number = 1003; ; number++) {
     const eventType = randomInt(3) > 0 ? "invoice.paid" : pick(Object.keys(EVENT_TYPES));
     const data = { invoice: `in_${number}`, amount: randomInt(500, 90_000) };
     await hooks.messages.send(pick(APPS), { eventType, eventId: `evt_${number}`, data });
+    if (randomInt(5) === 0) await playStripe(`evt_stripe_${number}`, randomInt(10) > 0);
     // The first ones come quickly, so that the dashboard has something to show when it opens.
     await sleep(number < 1060 ? 10 : randomInt(50, 500), undefined, { signal });
   }

@@ -44,6 +44,18 @@ export const API_OPTIONS = {
 
 export const CONFIRM_OPTIONS = { "-y, --yes": "Do not ask. Needed without a terminal" };
 
+export const LIST_OPTIONS = {
+  "--limit <n>": { description: "How many to list", default: "50" },
+  "--all": "List them all",
+};
+
+export const WINDOW_OPTIONS = {
+  "--since <time>": "From this time: a date, or a span back from now such as 2h",
+  "--until <time>": "Up to this time",
+};
+
+export const OWNER = "An application's id or uid, source:<uid>, or alerts";
+
 export function flagOf(name: string): string {
   return `--${name.replace(/[A-Z]/g, "-$&").toLowerCase()}`;
 }

@@ -1,13 +1,18 @@
 import { getSystemErrorMap } from "node:util";
 import { EXIT } from "./command.ts";
 
+interface CliErrorOptions extends ErrorOptions {
+  hint?: string;
+  exitCode?: number;
+}
+
 /** Ends a command with a message, a hint at what to do, and an exit code. */
 export class CliError extends Error {
   readonly hint: string | undefined;
   readonly exitCode: number;
 
-  constructor(message: string, { hint, exitCode = EXIT.failed }: { hint?: string; exitCode?: number } = {}) {
-    super(message);
+  constructor(message: string, { hint, exitCode = EXIT.failed, cause }: CliErrorOptions = {}) {
+    super(message, { cause });
     this.hint = hint;
     this.exitCode = exitCode;
   }

@@ -117,3 +117,8 @@ export async function bytesOption(cli: Cli, value: string): Promise<Buffer> {
 export async function jsonOption(cli: Cli, flag: string, value: string): Promise<Buffer> {
   return exactJson(value.startsWith("@") ? nameOf(value.slice(1)) : flag, await bytesOption(cli, value));
 }
+
+/** A secret as typed, or from `@file`, which keeps it out of the shell's history. */
+export async function secretOption(cli: Cli, value: string | undefined): Promise<string | undefined> {
+  return value?.startsWith("@") ? (await readText(cli, value.slice(1))).trim() : value;
+}

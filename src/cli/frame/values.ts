@@ -45,3 +45,12 @@ export function pairs(flag: string, separator: "=" | ":", values?: string[]): Re
   });
   return entries && Object.fromEntries(entries);
 }
+
+export function seconds(flag: string, text: string): number {
+  return text.trim() === "0" ? 0 : Math.ceil(duration(flag, text) / 1000);
+}
+
+/** `--since` and `--until`, as the API takes them. */
+export function windowOf({ since, until }: { since?: string; until?: string }): { since?: string; until?: string } {
+  return { since: optional(isoTime, "--since", since), until: optional(isoTime, "--until", until) };
+}

@@ -5,8 +5,8 @@ import type { Cli } from "../frame/cli.ts";
 import { EXIT, flagOf } from "../frame/command.ts";
 import { CliError, usageError } from "../frame/errors.ts";
 import { bytesOption, jsonOption, NOT_UTF8 } from "../frame/input.ts";
-import { bold, dim } from "../frame/text.ts";
 import { integer, list, optional } from "../frame/values.ts";
+import { showAccepted } from "../outcome.ts";
 import { sendFile } from "./file.ts";
 
 interface SendInput {
@@ -83,7 +83,6 @@ export async function send(cli: Cli, input: SendInput): Promise<number> {
     const hint = "The message may have been accepted. Look with `hookwright message list`.";
     throw new CliError(error.message, { exitCode: error.exitCode, hint });
   });
-  cli.out.line("Accepted ", bold(message.id), cli.out.isTerminal && dim(`  Follow it: hookwright trace ${message.id}`));
-  cli.out.json({ ...message, payload: undefined });
+  showAccepted(cli.out, message);
   return EXIT.ok;
 }

@@ -1,5 +1,6 @@
 import { Readable } from "node:stream";
-import { type AccessLogEntry, type ReadOptions, readAccessLog } from "../../../src/cli/access-log/index.ts";
+import type { AccessLogEntry } from "../../../src/cli/access-log/entry.ts";
+import { type ReadOptions, readAccessLog } from "../../../src/cli/access-log/read.ts";
 
 export async function entriesOf(log: string | Buffer, options?: ReadOptions, chunkSize = 65_536) {
   const bytes = Buffer.from(log);

@@ -2,8 +2,8 @@ import { Readable } from "node:stream";
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { AccessLogSummary, looksLikeWebhook, readAccessLog } from "../../../src/cli/access-log/index.ts";
-import { maxLineLength } from "../../../src/cli/access-log/read.ts";
+import { maxLineLength, readAccessLog } from "../../../src/cli/access-log/read.ts";
+import { AccessLogSummary, looksLikeWebhook } from "../../../src/cli/access-log/summary.ts";
 import { entriesOf } from "./entries.ts";
 
 const lineOf = (target = "/hook", method = "POST") =>
