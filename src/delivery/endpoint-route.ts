@@ -1,7 +1,5 @@
 import type { HttpClient, Target } from "../egress/client.ts";
 import type { Cipher } from "../model/cipher.ts";
-import { compileFilter } from "../model/filter.ts";
-import { compilePatterns } from "../model/patterns.ts";
 import type {
   ApplicationRecord,
   EndpointConfig,
@@ -9,6 +7,7 @@ import type {
   EndpointSecrets,
   MessageRecord,
 } from "../model/records.ts";
+import { compileSelection, type Selection } from "../model/selection.ts";
 import type { Settings } from "../model/settings.ts";
 import { createSigner, type SignatureScheme, type Signer } from "../signing/outgoing.ts";
 import { echoMasker } from "./echoes.ts";
@@ -47,8 +46,7 @@ export class EndpointRoute {
   readonly rate: number | undefined;
   /** It needs one decision-maker, so only the node that holds its lease serves it. */
   readonly exclusive: boolean;
-  readonly #wantsType: ((eventType: string) => boolean) | undefined;
-  readonly #filter: ((payload: unknown) => boolean) | undefined;
+  readonly #selects: Selection;
   #sender: Sender | undefined;
 
   constructor(
@@ -62,8 +60,7 @@ export class EndpointRoute {
     this.timeout = config.timeout ?? parts.settings.requestTimeout;
     this.rate = config.throttleRate ?? app.record.throttleRate ?? undefined;
     this.exclusive = record.ordered === 1 || this.rate !== undefined || config.maxConcurrency !== undefined;
-    this.#wantsType = config.eventTypes && compilePatterns(config.eventTypes);
-    this.#filter = config.filter === undefined ? undefined : compileFilter(config.filter, ["filter"]);
+    this.#selects = compileSelection(config);
   }
 
   /** Whether attempts may be made now. */
@@ -72,11 +69,8 @@ export class EndpointRoute {
     return disabledReason === null && !paused && !unverified;
   }
 
-  /** Without `payload`, which is called only if there is a filter, any filter counts as passed. */
-  wants({ eventType, channels }: Pick<MessageRecord, "eventType" | "channels">, payload?: () => unknown): boolean {
-    if (this.record.disabledReason !== null || this.#wantsType?.(eventType) === false) return false;
-    if (this.config.channels?.some((channel) => channels?.includes(`,${channel},`)) === false) return false;
-    return !this.#filter || !payload || this.#filter(payload());
+  wants(message: Pick<MessageRecord, "eventType" | "channels">, payload?: () => unknown): boolean {
+    return this.record.disabledReason === null && this.#selects(message, payload);
   }
 
   get sender(): Sender {

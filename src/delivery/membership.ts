@@ -37,6 +37,7 @@ export class Membership {
       clock,
       () => this.#step(),
       (error) => log.warn({ err: error }, "heartbeat failed"),
+      true,
     );
   }
 

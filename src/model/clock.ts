@@ -1,5 +1,7 @@
 export interface Timer {
   cancel(): void;
+  /** Lets the process exit before it fires. */
+  unref?(): void;
 }
 
 /** Every reading of time and every wait goes through this, so that tests can drive days in milliseconds. */
@@ -15,12 +17,21 @@ export interface Clock {
 
 const LONGEST_TIMEOUT = 2 ** 31 - 1;
 
+class SystemTimer implements Timer {
+  constructor(private readonly handle: NodeJS.Timeout) {}
+
+  cancel(): void {
+    clearTimeout(this.handle);
+  }
+
+  unref(): void {
+    this.handle.unref();
+  }
+}
+
 export const systemClock: Clock = {
   now: Date.now,
   elapsed: () => performance.now(),
-  after(ms, run) {
-    const handle = setTimeout(run, Math.min(ms, LONGEST_TIMEOUT));
-    return { cancel: () => clearTimeout(handle) };
-  },
+  after: (ms, run) => new SystemTimer(setTimeout(run, Math.min(ms, LONGEST_TIMEOUT))),
   soon: (run) => void setImmediate(run),
 };

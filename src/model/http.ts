@@ -15,5 +15,3 @@ export interface Reply {
   headers: Record<string, string>;
   body: string;
 }
-
-export type Receive = (request: ReceivedRequest) => Promise<Reply>;

@@ -12,6 +12,7 @@ export class Loop {
     private readonly clock: Clock,
     private readonly step: () => Promise<number>,
     private readonly onError: (error: unknown) => void,
+    private readonly keepsProcessAlive = false,
   ) {}
 
   start(delay = 0): void {
@@ -50,5 +51,6 @@ export class Loop {
     this.#timer?.cancel();
     if (delay > 0) this.#timer = this.clock.after(delay, () => this.wake());
     else this.clock.soon(() => this.wake());
+    if (!this.keepsProcessAlive) this.#timer?.unref?.();
   }
 }

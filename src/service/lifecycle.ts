@@ -1,7 +1,7 @@
 import { badRequest } from "../model/errors.ts";
 import { AccessSweeper } from "./access-sweeper.ts";
 import { AlertWatcher } from "./alert-watcher.ts";
-import { Challenger } from "./challenger.ts";
+import { ChallengeRetries, Challenger } from "./challenger.ts";
 import { ClaimSweeper } from "./claim-sweeper.ts";
 import type { Background, Core } from "./core.ts";
 import { Handlers } from "./handlers.ts";
@@ -17,7 +17,7 @@ type Part = new (core: Core) => Background;
 /** They react to what this process does, so they run whether or not it delivers. */
 const WATCHERS: Part[] = [Observer, Rollups, AlertWatcher, Challenger, Unattended];
 /** They look for work in the database, in a process that delivers. */
-const WORKERS: Part[] = [OutboxRelay, Handlers, TaskRunner, Retention, ClaimSweeper, AccessSweeper];
+const WORKERS: Part[] = [OutboxRelay, Handlers, TaskRunner, Retention, ClaimSweeper, AccessSweeper, ChallengeRetries];
 
 /** Starts and stops the parts in the order that loses nothing. */
 export class Lifecycle {

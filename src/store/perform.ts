@@ -32,8 +32,9 @@ export async function performWrite(
     if (value !== "") return { result: deserialize(cipher.openBytes(value)), revised, replayed: true };
   }
   const result = await (writes[name] as Operation)(session, args);
-  // Whatever stores a secret revises a scope or keeps an answer, and a node that joins is about to sign.
-  if (once || revised.length > 0 || name === "joinNodes") await requireCurrentKey(session, cipher);
+  // Whatever stores a secret keeps an answer, revises a scope or creates a source, and a node that joins is about to sign.
+  if (once || revised.length > 0 || name === "createApplication" || name === "joinNodes")
+    await requireCurrentKey(session, cipher);
   if (once) {
     const value = cipher.sealBytes(serialize(result));
     await db.updateTable("claims").set({ value }).where("name", "=", once.name).execute();

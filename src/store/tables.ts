@@ -35,6 +35,7 @@ export interface Tables extends AccessTables, PullTables, ReceivingTables, Recov
   messages: MessageRecord;
   claims: { name: string; value: string; expiresAt: number | null };
   queue: QueueRecord;
-  attempts: AttemptRecord;
+  /** A dead letter has its message's event type as `deadType`, so that filtering by it reads one index. */
+  attempts: AttemptRecord & { deadType?: string | null };
   outbox: WithGenerated<OutboxRecord, "position">;
 }

@@ -38,7 +38,11 @@ export function setOf<T extends TSchema>(item: T, minItems: number, maxItems: nu
 // "." and ".." would be taken for path segments.
 const NAME_RULE = '1 to 256 letters, digits, "_", "." or "-", and not "." or ".."';
 export const Name = text("^(?!\\.\\.?$)[\\w.-]+$", 256, NAME_RULE);
-export const NamePattern = text("^(?!\\.\\.?$)[\\w.*-]+$", 256, `${NAME_RULE}; "*" matches anything`);
+export const NamePattern = text(
+  "^(?!\\.\\.?$)[\\w.*/:-]+$",
+  256,
+  `${NAME_RULE}; "*" matches anything, and a provider's types may hold "/" and ":"`,
+);
 export const Channel = text("^[\\w.:+-]+$", 128, '1 to 128 letters, digits, "_", ".", ":", "+" or "-"');
 export const Tag = text("^[\\w./\\\\#-]+$", 128, '1 to 128 letters, digits, "_", ".", "/", "\\", "#" or "-"');
 

@@ -91,8 +91,7 @@ async function selected(
     // A lower bound keeps SQLite on the dead letters' index, and off that of the endpoint's whole history.
     within("attempts.messageKey", { ...selection, since: selection.since ?? 0 }),
     cause !== undefined && sql`cause || '' = ${cause}`,
-    eventType !== undefined &&
-      sql`(select event_type from ${sql.table("messages")} as m where m.key = ${sql.ref("attempts.messageKey")}) = ${eventType}`,
+    eventType !== undefined && sql`dead_type = ${eventType}`,
   ]);
   return { letters: session.db.selectFrom("attempts").where(conditions) };
 }

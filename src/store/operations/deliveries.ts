@@ -1,4 +1,4 @@
-import { sql } from "kysely";
+import { type RawBuilder, sql } from "kysely";
 import type { FailureCause } from "../../model/failure.ts";
 import { type Key, keyAt, LAST_KEY } from "../../model/ids.ts";
 import { type Flag, OUTCOME, type Outcome } from "../../model/records.ts";
@@ -40,9 +40,19 @@ export async function endDeliveries({ db, oneOf }: Session, ending: Ending, mess
     .returning(["messageKey", "manual"])
     .execute();
   if (ended.length === 0) return 0;
+  const deadType = (key: Key): RawBuilder<string> | null =>
+    ending.outcome === OUTCOME.dead ? sql`(select event_type from ${sql.table("messages")} where key = ${key})` : null;
   await db
     .insertInto("attempts")
-    .values(ended.map((delivery) => ({ ...ending, ...delivery, statusCode: 0, durationMs: 0 })))
+    .values(
+      ended.map((delivery) => ({
+        ...ending,
+        ...delivery,
+        statusCode: 0,
+        durationMs: 0,
+        deadType: deadType(delivery.messageKey),
+      })),
+    )
     .execute();
   return ended.length;
 }

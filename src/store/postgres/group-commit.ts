@@ -1,4 +1,5 @@
 import { CLAIM_KINDS } from "../../model/claims.ts";
+import { OUTCOME } from "../../model/records.ts";
 import { type Commit, MESSAGE_COLUMNS } from "../commit.ts";
 import { DURABLY } from "./dialect.ts";
 
@@ -114,9 +115,10 @@ begin
       delete from hookwright.queue q using given
       where given.outcome is not null and ${HELD} returning given.key)
     insert into hookwright.attempts
-      (message_key, endpoint_key, key, url, status_code, duration_ms, cause, manual, outcome, response)
+      (message_key, endpoint_key, key, url, status_code, duration_ms, cause, manual, outcome, response, dead_type)
     select message_key, endpoint_key, key, url, status_code, duration_ms, cause, manual,
-      case when key in (select key from ended) then outcome end, substring(bytes from start + 1 for length)
+      case when key in (select key from ended) then outcome end, substring(bytes from start + 1 for length),
+      case when outcome = ${OUTCOME.dead} then (select event_type from hookwright.messages m where m.key = message_key) end
     from given on conflict do nothing;
   end if;
 

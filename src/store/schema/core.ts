@@ -70,13 +70,13 @@ export const coreSchema: Schema = (spelling) => {
     attempts: {
       columns: `message_key ${integer} not null, endpoint_key ${integer} not null, key ${integer} not null,
         duration_ms ${integer} not null, status_code ${small} not null, manual ${small} not null, outcome ${small},
-        cause text, url text, response ${bytes}, primary key (message_key, endpoint_key, key)`,
+        cause text, url text, dead_type ${name}, response ${bytes}, primary key (message_key, endpoint_key, key)`,
       clustered: true,
       indexes: {
         endpoint: "(endpoint_key, key, outcome)",
         failed: "(endpoint_key, key) where cause is not null",
-        dead: `(message_key, endpoint_key) where outcome = ${OUTCOME.dead}`,
-        dead_by_endpoint: `(endpoint_key, message_key, cause) where outcome = ${OUTCOME.dead}`,
+        dead: `(message_key, endpoint_key, cause, dead_type) where outcome = ${OUTCOME.dead}`,
+        dead_by_endpoint: `(endpoint_key, message_key, cause, dead_type) where outcome = ${OUTCOME.dead}`,
       },
     },
     outbox: {

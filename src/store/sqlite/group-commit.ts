@@ -1,5 +1,6 @@
 import type Database from "better-sqlite3";
 import { CLAIM_KINDS } from "../../model/claims.ts";
+import { OUTCOME } from "../../model/records.ts";
 import { type ClaimRow, type Commit, type CommitOutcome, MESSAGE_COLUMNS } from "../commit.ts";
 import { sqliteCode } from "./connect.ts";
 import { RecentClaims } from "./recent-claims.ts";
@@ -32,6 +33,9 @@ export function prepareGroupCommit(connection: Database.Database): GroupCommit {
   const addAttempt = prepare(`insert or ignore into hookwright_attempts
     (message_key, endpoint_key, key, url, status_code, duration_ms, cause, manual, outcome, response)
     values (?,?,?,?,?,?,?,?,?,?)`);
+  const addDeadType = prepare(`update hookwright_attempts
+    set dead_type = (select event_type from hookwright_messages as m where m.key = message_key)
+    where message_key = ? and endpoint_key = ? and key = ?`);
 
   function refusal({ revision, scopes, claims, outbox, now }: Commit): CommitOutcome | undefined {
     if (scopes.length > 0) {
@@ -73,6 +77,7 @@ export function prepareGroupCommit(connection: Database.Database): GroupCommit {
       if (key === null) continue;
       const response = bytes.subarray(start, start + length);
       addAttempt.run(message, endpoint, key, url, status, ms, cause, manual, changes > 0 ? outcome : null, response);
+      if (outcome === OUTCOME.dead) addDeadType.run(message, endpoint, key);
     }
   }
 
