@@ -1,4 +1,5 @@
 import type { IncomingMessage } from "node:http";
+import type { Socket } from "node:net";
 import Fastify, { type FastifyInstance } from "fastify";
 import { notFound } from "../model/errors.ts";
 import { SECOND } from "../model/units.ts";
@@ -22,6 +23,17 @@ const PREFLIGHT = {
 /** Only for GET and POST: an SDK turns the uid ".." into a trailing slash, which must never delete the parent. */
 function withoutTrailingSlash({ method, url = "/" }: IncomingMessage): string {
   return method === "GET" || method === "POST" ? url.replace(/^(\/(?:api|ingest)\/[^?]*)\/(\?|$)/, "$1$2") : url;
+}
+
+/** Browsers and connection pools connect ahead of need. Node does not count such a socket as idle, and would wait. */
+function closeSilentSockets(server: FastifyInstance): void {
+  const sockets = new Set<Socket>();
+  server.server.on("connection", (socket: Socket) => {
+    sockets.add(socket.once("close", () => sockets.delete(socket)));
+  });
+  server.addHook("preClose", async () => {
+    for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
+  });
 }
 
 export async function createServer(core: Core): Promise<FastifyInstance> {
@@ -52,6 +64,7 @@ export async function createServer(core: Core): Promise<FastifyInstance> {
   await describeRoutes(server);
   for (const route of settings.role === "deliver" ? OPERATING_ROUTES : ROUTES) register(server, core, route);
   if (settings.role !== "deliver") servePages(server, settings);
+  closeSilentSockets(server);
   await server.ready();
   return server;
 }
