@@ -44,7 +44,13 @@ async function resealColumn(
       select ${sql.ref(id)} as id, ${sql.ref(column)} as sealed from ${sql.table(table)}
       where ${sql.ref(id)} > ${after as string} and ${sql.raw(where)} order by 1 limit ${SLICE}`.execute(db);
     if (rows.length === 0) return count;
-    const cases = rows.map((row) => sql`when ${row.id} then ${reseal(row.sealed)}`);
+    const cases = rows.map((row) => {
+      try {
+        return sql`when ${row.id} then ${reseal(row.sealed)}`;
+      } catch {
+        throw conflict(`The key stays as it was, because the row of ${table} with ${id} ${row.id} cannot be decrypted`);
+      }
+    });
     const ids: Array<string | number> = rows.map((row) => row.id);
     await sql`update ${sql.table(table)} set ${sql.ref(column)} = case ${sql.ref(id)} ${sql.join(cases, sql` `)} end
       where ${oneOf(id, ids)}`.execute(db);
