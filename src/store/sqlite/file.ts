@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import type Database from "better-sqlite3";
+import Database from "better-sqlite3";
 import { badRequest, conflict } from "../../model/errors.ts";
 import { KEY_CHECK } from "../key-check.ts";
 import { connect, sqliteCode } from "./connect.ts";
@@ -31,7 +31,8 @@ export class SqliteFile {
     if (!existsSync(path)) throw badRequest(`There is no database at ${path}`);
     let connection: Database.Database | undefined;
     try {
-      connection = connect(path, { fileMustExist: true }).exec(first);
+      connection = new Database(path, { fileMustExist: true });
+      connection.exec(first);
       if (connection.prepare("select 1 from sqlite_schema where name = 'hookwright_facts'").get()) {
         return new SqliteFile(path, connection);
       }

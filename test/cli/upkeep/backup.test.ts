@@ -86,7 +86,7 @@ test("a restore waits for the server to stop, and ignores the log that a crash l
 
   writeFileSync(node.database, "ruined".repeat(1000));
   copyFileSync(log, `${node.database}-wal`);
-  expect(await runCli(["restore", file, "--force"], { env })).toMatchObject({ code: 0 });
+  expect(await runCli(["restore", file, "--force"], { env })).toMatchObject({ code: 0, stderr: "" });
   const { hooks } = await startNode("sqlite", { database: node.database, start: false });
   expect((await hooks.messages.list("acme")).data).toHaveLength(1);
 });

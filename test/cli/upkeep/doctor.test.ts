@@ -23,7 +23,9 @@ async function doctor(env: Record<string, string | undefined>) {
 
 describe.each(DATABASES)("doctor on %s", (kind) => {
   test("passes a healthy installation", async () => {
-    const { database } = await startNode(kind);
+    const server = kind === "postgres" ? await startPostgres() : undefined;
+    if (server) onTestFinished(server.remove);
+    const { database } = await startNode(kind, { database: server?.url });
     const { code, about } = await doctor(databaseEnv(database));
     expect(code).toBe(0);
     const checks = [

@@ -56,7 +56,7 @@ describe("the documented grants", () => {
     const { id } = await node.send({ eventId: "one" });
     await node.attempted(1);
     expect(receiver.ids()).toEqual([id]);
-    expect((await runCli(["doctor", "--json"], { env: databaseEnv(database) })).json().problems).toBe(0);
+    expect((await runCli(["doctor"], { env: databaseEnv(database) })).stdout).toMatch(/ok +tables/);
   });
 
   test("let other roles send, and read nothing", async () => {

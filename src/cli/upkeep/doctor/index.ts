@@ -7,7 +7,7 @@ import { FORMAT_VERSION } from "../../../store/schema/migrations.ts";
 import type { Store } from "../../../store/store.ts";
 import type { Cli } from "../../frame/cli.ts";
 import { EXIT } from "../../frame/command.ts";
-import { asCliError, messageOf } from "../../frame/errors.ts";
+import { messageOf } from "../../frame/errors.ts";
 import { dim, green, plural, red, yellow } from "../../frame/text.ts";
 import { connectKeyless, isMigrationNeeded } from "../database.ts";
 import { COUNT_LIMIT, checkBacklog } from "./backlog.ts";
@@ -79,7 +79,7 @@ async function* examine(cli: Cli): AsyncGenerator<Finding> {
     const cure = isPostgres(settings.database)
       ? "Check HOOKWRIGHT_DATABASE, and that the server runs and admits this machine and role."
       : "Check HOOKWRIGHT_DATABASE. If the file is damaged, use `hookwright restore`.";
-    yield problem("database", asCliError(error).message, cure);
+    yield problem("database", messageOf((error as Error).cause ?? error), cure);
   }
 }
 
