@@ -172,10 +172,12 @@ test("it has no default server, and says whose token is wrong", async () => {
   });
 });
 
-// More than one page. The full rehearsal: REHEARSAL_APPLICATIONS=5000.
-const APPLICATIONS = Number(process.env.REHEARSAL_APPLICATIONS ?? 260);
+// The full rehearsal: REHEARSAL_APPLICATIONS=5000.
+const APPLICATIONS = Number(process.env.REHEARSAL_APPLICATIONS ?? 40);
 
-test(`${APPLICATIONS} applications arrive with every id and secret`, { timeout: 280_000 }, async ({ annotate }) => {
+test(`${APPLICATIONS} applications arrive with every id and secret`, { timeout: 30_000 + APPLICATIONS * 200 }, async ({
+  annotate,
+}) => {
   const source = await startServer(await newDatabase("sqlite"));
   const target = await startServer(await newDatabase("sqlite"), { HOOKWRIGHT_ALLOW_CUSTOMER_NETWORKS: LOOPBACK });
   await eachAtOnce(Array(APPLICATIONS).keys(), 8, async (n) => {

@@ -154,7 +154,7 @@ export class SvixReader {
       secret,
       ...headers,
       // A white-labelled account sends the same signature as webhook-*, and the API does not say which it is.
-      signatureSchemes: ["svix", "standard-webhooks"],
+      signatureSchemes: secret ? ["svix", "standard-webhooks"] : undefined,
       timeout: this.timeout,
       customerOwned: ofCustomer,
       verified: true,
