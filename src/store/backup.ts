@@ -13,8 +13,8 @@ export interface Duplication {
   /** Writes the key beside `to`. */
   withKey: boolean;
   replace: boolean;
-  /** Root gives what it writes to the owner of the folder. */
-  forFolderOwner?: boolean;
+  /** Root gives what it writes to the owner of the file that it replaces, or else of the folder. */
+  keepOwner?: boolean;
   onProgress(share: number): void;
 }
 
@@ -84,7 +84,8 @@ export async function duplicate(duplication: Duplication): Promise<Duplicate> {
     refuseOccupied(to, replace);
     const keyFile = new KeyFile(to);
     const staged = withKey && key ? keyFile.stage(key) : undefined;
-    if (duplication.forFolderOwner) for (const file of [draft, staged]) if (file) giveToOwnerOf(dirname(to), file);
+    const model = existsSync(to) ? to : dirname(to);
+    if (duplication.keepOwner) for (const file of [draft, staged]) if (file) giveToOwnerOf(model, file);
     // SQLite would replay the old database's log into the new one.
     for (const ending of COMPANIONS) rmSync(to + ending, { force: true });
     renameSync(draft, to);

@@ -61,6 +61,6 @@ export async function restore(cli: Cli, { file, force = false }: Input): Promise
     encryptionKey,
     withKey,
     replace: force,
-    forFolderOwner: true,
+    keepOwner: true,
   });
 }
