@@ -21,6 +21,7 @@ export class Challenger implements Background {
   /** Each ends the wait for one answer. */
   readonly #waits = new Set<(nothing: undefined) => void>();
   #challenging = 0;
+  #looks = 0;
   #stopped = false;
 
   constructor(private readonly core: Core) {
@@ -29,7 +30,6 @@ export class Challenger implements Background {
 
   start(): void {
     this.core.events.on("endpoint", this.#onEndpoint);
-    this.#loop.start(IDLE_INTERVAL);
   }
 
   async stop(): Promise<void> {
@@ -43,6 +43,7 @@ export class Challenger implements Background {
   /** Sends the challenges that are due. */
   look(): void {
     if (this.#stopped) return;
+    this.#looks++;
     this.#loop.start(IDLE_INTERVAL);
     this.#loop.wake();
   }
@@ -69,9 +70,11 @@ export class Challenger implements Background {
   }
 
   async #step(): Promise<number> {
-    const { store, clock } = this.core;
+    const { store, clock, dispatcher } = this.core;
     if (this.#challenging === AT_ONCE) return IDLE_INTERVAL;
+    const looks = this.#looks;
     const wait = ((await store.read("nextChallengeAt", null)) ?? Number.POSITIVE_INFINITY) - clock.now();
+    if (wait > 0 && dispatcher.stopping && looks === this.#looks) void this.rest();
     if (wait > 0) return Math.min(wait, IDLE_INTERVAL);
     const limit = AT_ONCE - this.#challenging;
     const { result } = await store.write("takeChallenges", { limit, until: clock.now() + TAKEN_FOR });

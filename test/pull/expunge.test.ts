@@ -82,11 +82,16 @@ describe.each(DATABASES)("expunging on %s", (kind) => {
 
     await sendInTransaction(node, { eventType: "a", payload: { n: 1 }, eventId: "evt-1" });
     await until(async () => (await hooks.messages.rejections("acme")).data.length === 1);
+    let announced = 0;
+    node.core.events.on("ended", ({ count }) => {
+      announced += count;
+    });
     const task = await svix.message.expungeAllContents("acme");
     expect(task).toMatchObject({ task: "application.purge_content", status: "running" });
     const later = await node.send();
     await hooks.tasks.wait(task.id);
     expect(await svix.backgroundTask.get(task.id)).toMatchObject({ status: "finished", data: { messagesPurged: 300 } });
+    expect(announced).toBe(6 * 299);
     expect(idsOf(await hooks.pull.poll("acme", "sink0"))).toEqual([later.id]);
     expect((await hooks.messages.rejections("acme")).data[0].payload).toEqual({ expired: true });
     expect((await hooks.messages.get("neighbour", foreign.id)).payload).toEqual({ n: 1 });

@@ -61,12 +61,24 @@ describe.each(DATABASES)("ownership on %s", (kind) => {
     receiver.respond = () => 404;
     const node = await startAcme(kind, { database: first.database, verifyEndpoints: "all" });
     for (let tries = 1; tries <= 5; tries++) {
-      node.clock.advance(HOUR);
+      if (tries > 1) node.clock.advance(HOUR);
       const since = node.clock.now() - MINUTE;
       await until(async () => Date.parse((await standing(node)).lastChallenge?.timestamp) > since);
     }
     expect(await standing(node)).toMatchObject({ verified: false, nextChallengeAt: null });
     expect(receiver.requests).toHaveLength(6);
+  });
+
+  test("a process that only accepts challenges too, and Hookwright's own receiver answers", async () => {
+    const node = await startAcme(kind, { verifyEndpoints: "all", start: false });
+    const { ingestUrl } = await node.hooks.sources.create({
+      uid: "own",
+      provider: "standard-webhooks",
+      secret: SECRET,
+    });
+    expect(await node.endpoint(ingestUrl, { uid: "main", secret: SECRET })).toMatchObject({ verified: false });
+    await until(async () => (await standing(node)).verified);
+    expect((await node.hooks.inbox.messages.list("own")).data).toEqual([]);
   });
 
   test("a challenge on request says what went wrong", async () => {
