@@ -1,7 +1,7 @@
 // The mark "handled", written inside the application's own transaction. The statements are the same on both databases.
 import type { Key } from "../model/ids.ts";
 import type { PostgresTransaction } from "./postgres/transactions.ts";
-import type { SqliteConnection } from "./store.ts";
+import type { SqliteConnection } from "./sqlite/connection.ts";
 
 /** Where an event stands among those of its resource. */
 export interface ResourceVersion {

@@ -4,7 +4,9 @@ import type { Commit, CommitOutcome } from "./commit.ts";
 import type { Marks } from "./marks.ts";
 import type { Reads, Writes } from "./operations/index.ts";
 import type { PostgresTransaction } from "./postgres/transactions.ts";
+import type { SqliteConnection } from "./sqlite/connection.ts";
 
+export type { SqliteConnection };
 export type ReadName = keyof Reads;
 export type WriteName = keyof Writes;
 type Operations = Reads & Writes;
@@ -17,14 +19,6 @@ export interface Written<T> {
   revised: number[];
   /** Nothing ran: `result` is what the first write under this claim returned. */
   replayed: boolean;
-}
-
-/** As much of a `better-sqlite3` connection as Hookwright uses. */
-export interface SqliteConnection {
-  readonly name: string;
-  readonly inTransaction: boolean;
-  // biome-ignore lint/suspicious/noExplicitAny: stands in for the driver's own generic statement type
-  prepare(source: string): any;
 }
 
 /** Each database takes the caller's transaction in one of these ways, and refuses the other with the cure. */

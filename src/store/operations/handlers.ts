@@ -1,4 +1,3 @@
-import { type Expression, type SqlBool, sql } from "kysely";
 import { notFound } from "../../model/errors.ts";
 import { type Key, timeOfKey } from "../../model/ids.ts";
 import { compilePatterns } from "../../model/patterns.ts";
@@ -31,6 +30,7 @@ export interface RegisteredHandler {
 export type Backfill = Pick<HandlerRecord, "endpointKey" | "appKey" | "since">;
 
 const BACKFILL_SLICE = 1000;
+const URL_PREFIX = "handler:";
 
 const differ = (a: unknown, b: unknown): boolean => JSON.stringify(a) !== JSON.stringify(b);
 
@@ -41,7 +41,7 @@ async function register(
   { name, config, id, uid, secrets }: HandlerDeclaration,
 ): Promise<RegisteredHandler> {
   const { db } = session;
-  const url = `handler:${name}`;
+  const url = URL_PREFIX + name;
   const declared = JSON.stringify(config);
   const known = await db
     .selectFrom("endpoints")
@@ -84,27 +84,36 @@ async function register(
 }
 
 /**
- * For a query on `messages`: this handler has never been owed it, and no other had run it when this one was
- * registered. Handlers that are registered together therefore all get it, however quick one of them is.
+ * Of these events, those that this handler has never been owed and that no other had run when it was registered.
+ * Handlers that are registered together therefore all get an event, however quick one of them is.
  */
-function notHad({ endpointKey, since }: Backfill): Expression<SqlBool> {
-  const message = sql.ref("messages.key");
-  const [queue, attempts, endpoints, marks, handlers] = ["queue", "attempts", "endpoints", "marks", "handlers"].map(
-    (name) => sql.table(name),
-  );
-  return sql`not exists (select 1 from ${queue} q where q.endpoint_key = ${endpointKey} and q.message_key = ${message})
-    and not exists (select 1 from ${attempts} a where a.message_key = ${message} and (a.endpoint_key = ${endpointKey}
-      or (a.key < ${since} and a.url like 'handler:%' and not exists (
-        select 1 from ${handlers} h where h.endpoint_key = a.endpoint_key and h.since = ${since}))))
-    and not exists (select 1 from ${marks} m where m.message_key = ${message} and m.marked_at < ${timeOfKey(since)}
-      and not exists (select 1 from ${handlers} h join ${endpoints} e on e.key = h.endpoint_key
-        where h.since = ${since} and e.url = 'handler:' || m.handler))`;
-}
-
-async function stillOwed({ db, oneOf }: Session, backfill: Backfill, keys: Key[]): Promise<Key[]> {
+async function stillOwed({ db, oneOf }: Session, { endpointKey, since }: Backfill, keys: Key[]): Promise<Key[]> {
   if (keys.length === 0) return [];
-  const messages = db.selectFrom("messages").select("key").where(oneOf("messages.key", keys));
-  return (await messages.where(notHad(backfill)).orderBy("key").execute()).map(({ key }) => key);
+  const among = oneOf("messageKey", keys);
+  const newcomers = await db
+    .selectFrom("handlers")
+    .innerJoin("endpoints", "endpoints.key", "handlers.endpointKey")
+    .select("url")
+    .where("since", "=", since)
+    .execute();
+  const isRival = (url: string | null): boolean =>
+    url?.startsWith(URL_PREFIX) === true && !newcomers.some((newcomer) => newcomer.url === url);
+  // The queue first, since a delivery may move from there into history meanwhile.
+  const queued = db.selectFrom("queue").select("messageKey").where("endpointKey", "=", endpointKey).where(among);
+  const pending = await queued.execute();
+  const attempts = await db
+    .selectFrom("attempts")
+    .select(["messageKey", "endpointKey", "key", "url"])
+    .where(among)
+    .execute();
+  const marks = await db.selectFrom("marks").select(["messageKey", "handler", "markedAt"]).where(among).execute();
+  const had = [
+    ...pending,
+    ...attempts.filter((row) => row.endpointKey === endpointKey || (row.key < since && isRival(row.url))),
+    ...marks.filter(({ markedAt, handler }) => markedAt < timeOfKey(since) && isRival(URL_PREFIX + handler)),
+  ];
+  const hadKeys = new Set(had.map(({ messageKey }) => messageKey));
+  return keys.filter((key) => !hadKeys.has(key));
 }
 
 export const handlerReads = {
@@ -181,7 +190,13 @@ export const handlerWrites = {
       )
       .executeTakeFirst();
     if (numUpdatedRows === 0n) return false;
-    const messageKeys = await stillOwed(session, backfill, keys);
+    // Retention may have taken some since they were found.
+    const stored = await db.selectFrom("messages").select("key").where(session.oneOf("key", keys)).execute();
+    const messageKeys = await stillOwed(
+      session,
+      backfill,
+      stored.map(({ key }) => key),
+    );
     await reviveDeliveries(session, { endpointKey, messageKeys, restartPending: false });
     return true;
   },
