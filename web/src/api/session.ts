@@ -4,6 +4,9 @@ import { ApiError } from "./errors.ts";
 import { queries, SESSION_KEY } from "./queries.ts";
 import type { Session } from "./types.ts";
 
+/** Kept after a sign-out too, since a page may render once more before the gate takes it away. */
+let latest: Session;
+
 export function sessionKey(): unknown[] {
   return [SESSION_KEY, portalLink.get()?.key];
 }
@@ -39,7 +42,8 @@ export async function signOut(): Promise<void> {
 
 /** Who is signed in. Every page renders below the gate, which has loaded this. */
 export function session(): Session {
-  return queries.getQueryData(sessionKey()) as Session;
+  latest = queries.getQueryData(sessionKey()) ?? latest;
+  return latest;
 }
 
 /** Only decides what to show: the server checks again. */

@@ -29,7 +29,10 @@ export const CAUSES: Record<Cause, Explanation> = {
     advice: "The URL leads to a private address or a port that is not allowed, so nothing was sent.",
   },
   handler: { title: "Handler failed", advice: "The handler threw an error." },
-  expired: { title: "Expired", advice: "The delivery was still held when the retention period ended." },
+  expired: {
+    title: "Held too long",
+    advice: "It was held, by an open breaker, a pause or a missing proof, until its time ran out.",
+  },
   disabled: { title: "Endpoint disabled", advice: "The endpoint was disabled before this could be delivered." },
   deleted: { title: "Endpoint deleted", advice: "The endpoint was deleted before this could be delivered." },
   expunged: { title: "Payload expunged", advice: "The payload was erased before this could be delivered." },

@@ -5,6 +5,15 @@ export function quote(text: string): string {
   return `'${text.replaceAll("'", "'\\''")}'`;
 }
 
+/** A terminal acts on pasted control characters, even inside quotes, so a text with any goes as octal escapes. */
+function assignment(name: string, text: string): string {
+  if (!/[^\P{Cc}\n]/u.test(text)) return `${name}=${quote(text)}`;
+  const octal = (character: string): string =>
+    [...new TextEncoder().encode(character)].map((byte) => `\\0${byte.toString(8).padStart(3, "0")}`).join("");
+  // The dot keeps the shell from dropping new lines at the end.
+  return `${name}=$(printf %b. ${quote(text.replace(/[\p{Cc}\\]/gu, octal))}); ${name}=\${${name}%.}`;
+}
+
 const CONTINUED = " \\\n  ";
 
 /** A call to the API, with the token from the shell's environment. */
@@ -49,5 +58,7 @@ export function deliveryCurl({ url, schemes, id, contentType, body }: Delivery):
     "--data-binary @-",
   ];
   const scripts = new Set(signing.map(({ script }) => script));
-  return [`id=${quote(id)}`, "now=$(date +%s)", `body=${quote(body)}`, ...scripts, request.join(CONTINUED)].join("\n");
+  return [`id=${quote(id)}`, "now=$(date +%s)", assignment("body", body), ...scripts, request.join(CONTINUED)].join(
+    "\n",
+  );
 }

@@ -66,8 +66,10 @@ export function TextFilter({
         }}
         onBlur={(event) => apply(event.target)}
         onKeyDown={(event) => event.key === "Enter" && apply(event.currentTarget)}
-        onChange={({ target }) =>
-          (target.value === "" || suggestions.some(([one]) => one === target.value)) && apply(target)
+        onChange={({ target, nativeEvent }) =>
+          (target.value === "" ||
+            (!("data" in nativeEvent && nativeEvent.data) && suggestions.some(([one]) => one === target.value))) &&
+          apply(target)
         }
       />
       <datalist id={id}>
@@ -79,7 +81,11 @@ export function TextFilter({
 
 export function AppFilter(): ReactNode {
   const apps = useApi(["apps"], () => api.GET("/api/v1/app", { params: { query: { limit: 100 } } }));
-  const suggestions = apps.data?.data.map(({ id, uid, name }): Option => [uid ?? id, name]);
+  const sources = useApi(["sources"], () => api.GET("/ingest/api/v1/source", { params: { query: { limit: 100 } } }));
+  const suggestions = [
+    ...(apps.data?.data.map(({ id, uid, name }): Option => [uid ?? id, name]) ?? []),
+    ...(sources.data?.data.map(({ id, name }): Option => [id, `${name} (source)`]) ?? []),
+  ];
   return <TextFilter name="app" label="Application" suggestions={suggestions} resets={{ endpoint: undefined }} />;
 }
 

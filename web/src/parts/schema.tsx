@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { Marked } from "../ui/code.tsx";
 import { Table } from "../ui/table.tsx";
 
 /** The parts of a JSON Schema that are shown. Users write these, so no value is trusted to have its proper type. */
@@ -86,7 +87,7 @@ export function FieldTable({
           ),
         },
         { title: "Type", width: 150, cell: ({ type }) => <span className="muted">{type}</span> },
-        { title: "Description", cell: ({ description }) => description },
+        { title: "Description", cell: ({ description }) => description && <Marked text={description} /> },
       ]}
     />
   );

@@ -40,7 +40,7 @@ export function ResultBadge({ attempt }: { attempt: Pick<Attempt, "cause" | "res
   return <Badge tone="bad">{status || CAUSES[cause].title}</Badge>;
 }
 
-/** Handlers and pull endpoints have no URL that would tell them apart. */
+/** An endpoint's URL, unless nothing is posted to it. */
 export function nameOf({ kind, url, uid, id }: Endpoint): string {
-  return kind === "http" ? url : `${kind === "pull" ? "Pull" : "Handler"}: ${uid ?? id}`;
+  return kind === "pull" ? `Pull: ${uid ?? id}` : url.replace(/^handler:/, "Handler: ");
 }

@@ -91,7 +91,9 @@ export function Chart({ title, times, series, format, tops = COUNT_TOPS, height 
               return (
                 <g key={name} style={{ color: `var(--series-${colour})` }}>
                   <path className="area" d={area} />
-                  <path className="stroke" d={line} />
+                  <path className="stroke" d={pathsOf(values.slice(0, -1), top).line} />
+                  {/* Dashed, since the last step is not over yet. */}
+                  <path className="stroke" d={line} strokeDasharray="2 4" />
                 </g>
               );
             })}

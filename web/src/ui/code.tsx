@@ -28,7 +28,7 @@ function formatted(text: string): ReactNode {
 export function Code({ text, what, raw }: { text: string; what: string; raw?: boolean }): ReactNode {
   const content = useMemo(() => (raw ? text.slice(0, MOST_SHOWN) : formatted(text)), [text, raw]);
   return (
-    <div className="code">
+    <div className="code" data-raw={raw}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
       <pre tabIndex={0}>{content}</pre>
       <CopyButton text={text} label={`Copy ${what}`} />
@@ -38,5 +38,12 @@ export function Code({ text, what, raw }: { text: string; what: string; raw?: bo
         </p>
       )}
     </div>
+  );
+}
+
+/** A sentence from the API, which puts names in backticks. */
+export function Marked({ text }: { text: string }): ReactNode {
+  return [...text.matchAll(/`([^`]*)`|[^`]+/g)].map(({ 0: plain, 1: name, index }) =>
+    name === undefined ? plain : <code key={index}>{name}</code>,
   );
 }

@@ -5,6 +5,7 @@ import { useApi, usePages } from "../../api/queries.ts";
 import { can } from "../../api/session.ts";
 import type { App, Schemas } from "../../api/types.ts";
 import { Charts, RangePicker, Totals, useOverview } from "../../parts/activity.tsx";
+import { Canonical } from "../../parts/canonical.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Copyable } from "../../ui/copy.tsx";
 import { show } from "../../ui/dialog.tsx";
@@ -113,5 +114,13 @@ function ApplicationView({ application }: { application: Schemas["ApplicationOut
 
 export function ApplicationSection({ id }: { id: string }): ReactNode {
   const application = useApi(["app", id], () => api.GET("/api/v1/app/{app}", { params: { path: { app: id } } }));
-  return <Loaded query={application}>{(data) => <ApplicationView application={data} />}</Loaded>;
+  return (
+    <Loaded query={application}>
+      {(data) => (
+        <Canonical asked={`/apps/${id}`} actual={`/apps/${data.id}`}>
+          <ApplicationView application={data} />
+        </Canonical>
+      )}
+    </Loaded>
+  );
 }

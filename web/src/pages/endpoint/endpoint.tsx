@@ -8,6 +8,7 @@ import { pretty } from "../../lib/json.ts";
 import { crumbsOf, endpointPath } from "../../lib/paths.ts";
 import { usePlace } from "../../lib/router.ts";
 import { LatencyChart, RangePicker, Totals, TrafficChart, useOverview } from "../../parts/activity.tsx";
+import { Canonical } from "../../parts/canonical.tsx";
 import { MessageList } from "../../parts/message-list.tsx";
 import { HealthBadge, nameOf } from "../../parts/status.tsx";
 import { TaskNotice } from "../../parts/tasks.tsx";
@@ -251,5 +252,13 @@ export function EndpointPage({ app, id }: { app: App; id: string }): ReactNode {
     () => apiOf(app).GET("/api/v1/app/{app}/endpoint/{endpoint}", { params }),
     ({ verified }) => (verified ? EVERY.often : EVERY.live),
   );
-  return <Loaded query={endpoint}>{(data) => <EndpointView app={app} endpoint={data} />}</Loaded>;
+  return (
+    <Loaded query={endpoint}>
+      {(data) => (
+        <Canonical asked={endpointPath(app, id)} actual={endpointPath(app, data.id)}>
+          <EndpointView app={app} endpoint={data} />
+        </Canonical>
+      )}
+    </Loaded>
+  );
 }

@@ -1,5 +1,5 @@
-import { Plus, Trash2 } from "lucide-react";
-import type { ReactNode } from "react";
+import { Eye, Plus, Trash2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { apiOf, atEndpoint, ok } from "../../api/client.ts";
 import { useApi } from "../../api/queries.ts";
 import type { EndpointProps } from "../../api/types.ts";
@@ -11,7 +11,7 @@ import { Card } from "../../ui/surfaces.tsx";
 
 const PATH = "/api/v1/app/{app}/endpoint/{endpoint}/headers";
 
-export function HeadersCard({ app, endpoint }: EndpointProps): ReactNode {
+function Headers({ app, endpoint }: EndpointProps): ReactNode {
   const params = atEndpoint(app, endpoint.id);
   const query = useApi(["headers", params], () => apiOf(app).GET(PATH, { params }));
   const set = (name: string, value: string | null): Promise<unknown> =>
@@ -68,6 +68,24 @@ export function HeadersCard({ app, endpoint }: EndpointProps): ReactNode {
           );
         }}
       </Loaded>
+    </Card>
+  );
+}
+
+/** Loaded only when asked for, since the audit log counts reading them as a reveal. */
+export function HeadersCard(props: EndpointProps): ReactNode {
+  const [shown, setShown] = useState(false);
+  if (shown) return <Headers {...props} />;
+  return (
+    <Card
+      title="Custom headers"
+      actions={
+        <Button small icon={Eye} onClick={() => setShown(true)}>
+          Show
+        </Button>
+      }
+    >
+      <p className="hint">Sent with every request, such as a key that the receiver asks for.</p>
     </Card>
   );
 }

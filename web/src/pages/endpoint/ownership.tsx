@@ -66,11 +66,22 @@ export function OwnershipCard({ app, endpoint }: EndpointProps): ReactNode {
     );
     show(<CodeForm app={app} endpoint={endpoint} trouble={delivered ? undefined : detail} />);
   };
+  const vouch = (): Promise<unknown> =>
+    ok(apiOf(app).PATCH("/api/v1/app/{app}/endpoint/{endpoint}", { params, body: { verified: true } }));
   const mayAct = can("manage-endpoint");
   return (
     <Card
       title="Prove that this URL is yours"
-      actions={<span className="hint">Messages are held until then, and none is lost.</span>}
+      actions={
+        <>
+          <span className="hint">Messages are held until then.</span>
+          {can("admin") && (
+            <ActionButton small run={vouch} done="Held messages are on their way.">
+              Vouch for it
+            </ActionButton>
+          )}
+        </>
+      }
     >
       <div className="halves">
         <div className="stack tight">

@@ -15,6 +15,7 @@ export function TypePicker({ chosen, withCatalog }: { chosen: string[] | null; w
     <div className="stack tight">
       <span className="label">Event types</span>
       <Segments label="Event types" options={MODES} value={mode} onChange={setMode} />
+      {mode === "Chosen events" && <input type="hidden" name="choosesTypes" />}
       {mode === "Chosen events" && (
         <Loaded query={catalog}>
           {(all) => {
@@ -22,7 +23,6 @@ export function TypePicker({ chosen, withCatalog }: { chosen: string[] | null; w
             const others = chosen?.filter((name) => !types.some((type) => type.name === name)) ?? [];
             return (
               <>
-                <input type="hidden" name="choosesTypes" />
                 {types.length > 8 && (
                   <input
                     className="input"

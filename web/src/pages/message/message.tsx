@@ -16,6 +16,8 @@ import { Pager } from "../../ui/table.tsx";
 import { Ago, When } from "../../ui/time.tsx";
 import { Timeline } from "./timeline.tsx";
 
+const WORST_FIRST = ["dead", "pending", "succeeded", "cancelled"];
+
 interface Content {
   /** Undefined when the bytes are not UTF-8. */
   text: string | undefined;

@@ -157,13 +157,13 @@ export function Timeline({ app, message, endpoint, body }: TimelineProps): React
       apiOf(app).GET("/api/v1/app/{app}/attempt/msg/{message}", {
         params: { path, query: { ...cursor, endpoint_id: endpoint.id } },
       }),
-    endpoint.state === "pending" && EVERY.live,
+    endpoint.state === "pending" ? EVERY.live : EVERY.seldom,
   );
   const resend = (): Promise<unknown> =>
     ok(apiOf(app).POST("/api/v1/app/{app}/msg/{message}/endpoint/{endpoint}/resend", { params: { path } }));
   const actions = (
     <>
-      {endpoint.kind === "http" && body !== undefined && (
+      {endpoint.kind === "http" && body?.includes("\0") === false && (
         <Button small icon={SquareTerminal} onClick={() => show(<CurlDialog {...{ endpoint, message, body }} />)}>
           Copy as curl
         </Button>

@@ -6,6 +6,7 @@ import type { Provider, Source } from "../../api/types.ts";
 import type { FormValues } from "../../lib/form-values.ts";
 import { homeOf } from "../../lib/paths.ts";
 import { go, href } from "../../lib/router.ts";
+import { Marked } from "../../ui/code.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { Input, type Option, Select } from "../../ui/fields.tsx";
 import { Fold } from "../../ui/surfaces.tsx";
@@ -13,13 +14,6 @@ import { toast } from "../../ui/toast.tsx";
 
 export function useProviders(): UseQueryResult<Provider[]> {
   return useLoad(["providers"], async () => (await ok(api.GET("/ingest/api/v1/provider"))).data);
-}
-
-/** The providers' texts put names in backticks. */
-export function Marked({ text }: { text: string }): ReactNode {
-  return [...text.matchAll(/`([^`]*)`|[^`]+/g)].map(({ 0: plain, 1: name, index }) =>
-    name === undefined ? plain : <code key={index}>{name}</code>,
-  );
 }
 
 export function SourceForm({ source }: { source?: Source }): ReactNode {

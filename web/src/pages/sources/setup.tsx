@@ -6,6 +6,7 @@ import { can } from "../../api/session.ts";
 import type { Source } from "../../api/types.ts";
 import { formatCount } from "../../lib/format.ts";
 import { Button } from "../../ui/button.tsx";
+import { Marked } from "../../ui/code.tsx";
 import { Copyable, CopyButton } from "../../ui/copy.tsx";
 import { FormDialog, show } from "../../ui/dialog.tsx";
 import { Select } from "../../ui/fields.tsx";
@@ -13,7 +14,7 @@ import { Loaded } from "../../ui/states.tsx";
 import { Card, Facts, Notice } from "../../ui/surfaces.tsx";
 import { Ago } from "../../ui/time.tsx";
 import { toast } from "../../ui/toast.tsx";
-import { Marked, SourceForm, useProviders } from "./form.tsx";
+import { SourceForm, useProviders } from "./form.tsx";
 
 const GRACE_PERIODS = [
   ["172800", "For 48 hours"],

@@ -6,13 +6,15 @@ import type { App, Source } from "../../api/types.ts";
 import { formatCount, sentence } from "../../lib/format.ts";
 import { messagePath } from "../../lib/paths.ts";
 import { href } from "../../lib/router.ts";
+import { Canonical } from "../../parts/canonical.tsx";
+import { Marked } from "../../ui/code.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { Badge, Card, Stat, Stats } from "../../ui/surfaces.tsx";
 import { PagedTable, Table } from "../../ui/table.tsx";
 import { Ago } from "../../ui/time.tsx";
 import { AppActions, AppActivity, Identity } from "../applications/application.tsx";
 import { commonTabs, Section } from "../section.tsx";
-import { Marked, SourceForm } from "./form.tsx";
+import { SourceForm } from "./form.tsx";
 import { SetUp } from "./setup.tsx";
 
 function inWords(reason: string): string {
@@ -153,5 +155,13 @@ export function SourceSection({ id }: { id: string }): ReactNode {
     () => api.GET("/ingest/api/v1/source/{app}", { params: { path: { app: id } } }),
     ({ hasSecret, unsigned }) => !hasSecret && !unsigned && EVERY.often,
   );
-  return <Loaded query={source}>{(data) => <SourceView source={data} />}</Loaded>;
+  return (
+    <Loaded query={source}>
+      {(data) => (
+        <Canonical asked={`/sources/${id}`} actual={`/sources/${data.id}`}>
+          <SourceView source={data} />
+        </Canonical>
+      )}
+    </Loaded>
+  );
 }
