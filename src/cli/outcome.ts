@@ -14,7 +14,7 @@ export const CAUSES: Record<FailureCause, string> = {
   tls: "TLS failed",
   guard: "the guard refused the address",
   handler: "the handler threw",
-  expired: "held for too long",
+  expired: "held until its time ran out",
   disabled: "the endpoint was disabled",
   deleted: "the endpoint was deleted",
   expunged: "the payload was expunged",

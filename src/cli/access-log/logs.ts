@@ -100,7 +100,8 @@ export async function logs(cli: Cli, input: LogsInput): Promise<number> {
   }
 
   const report = summary.report();
-  const match = first <= last ? await matching?.report(first, last) : undefined;
+  // Most formats log whole seconds, so the last line stands for all of its second.
+  const match = first <= last ? await matching?.report(first, last - (last % 1000) + 999) : undefined;
   showSummary(out, report, lines);
   if (match) showMatch(out, match);
   out.json({ lines, ...report, badLines: bad, match });

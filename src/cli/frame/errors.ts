@@ -1,4 +1,5 @@
 import { getSystemErrorMap } from "node:util";
+import { HookwrightError } from "../../model/errors.ts";
 import { EXIT } from "./command.ts";
 
 interface CliErrorOptions extends ErrorOptions {
@@ -33,5 +34,8 @@ export function messageOf(error: unknown): string {
 
 export function asCliError(error: unknown): CliError {
   if (error instanceof CliError) return error;
+  if (error instanceof HookwrightError && error.status === 503 && error.cause) {
+    return new CliError(`${error.message}: ${messageOf(error.cause)}`, { exitCode: EXIT.unreachable });
+  }
   return (error as Error).name === "SettingError" ? usageError(messageOf(error)) : new CliError(messageOf(error));
 }

@@ -37,12 +37,10 @@ function joined(first: string, second: string): string {
   return /^v1,/.test(first) ? `${first} ${second}` : first + (/[,;][^,;]+$/.exec(second)?.[0] ?? `,${second}`);
 }
 
-/** The same event with one character changed. */
+/** The same event, changed so little that only the signature can give it away. */
 function tampered(body: Buffer, id: string): Buffer {
   const text = body.toString("latin1");
-  const changed = text.includes(id)
-    ? text.replace(id, newId())
-    : text.replace(/\d(?=\D*$)/, (digit) => (digit === "1" ? "2" : "1"));
+  const changed = text.includes(id) ? text.replace(id, newId()) : text.replace(/\{(?=\s*")/, '{"tampered":true,');
   return Buffer.from(changed === text ? `${text} ` : changed, "latin1");
 }
 
