@@ -76,7 +76,11 @@ describe("the documented grants", () => {
     await receiver.received(2);
     expect(receiver.ids().sort()).toEqual([row?.id, id].sort());
     for (const role of ["shop", "billing"]) {
-      for (const secret of ["secrets from hookwright.endpoints", "payload from hookwright.outbox"]) {
+      for (const secret of [
+        "secrets from hookwright.endpoints",
+        "secrets from hookwright.applications",
+        "payload from hookwright.outbox",
+      ]) {
         await expect(queryOnce(as(role), `select ${secret}`)).rejects.toThrow("permission denied");
       }
     }

@@ -6,7 +6,9 @@ import type { Environment } from "../../frame/output.ts";
 import { formatBytes, formatCount } from "../../frame/text.ts";
 import { type Finding, faultsOr, ok, problem, warning } from "./finding.ts";
 
-const KNOWN_VARIABLES = new Set([...SETTING_LIST.map(([name]) => name), "url", "newEncryptionKey"].map(variableOf));
+const KNOWN_VARIABLES = new Set(
+  [...SETTING_LIST.map(([name]) => name), "url", "secret", "newEncryptionKey"].map(variableOf),
+);
 const NETWORK_SETTINGS = ["allowNetworks", "allowCustomerNetworks", "trustProxy"] as const;
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[?::1\]?)$/i;
 /** A busy process has some 6,000 deliveries in flight, beside its callers' connections. */
