@@ -41,7 +41,7 @@ export async function run(argv: string[], host: Host): Promise<number> {
   const act = async (spec: CommandSpec, input: object): Promise<void> => {
     const { Cli } = await import("./frame/cli.ts");
     const cli = new Cli(host, { ...input });
-    exitCode = await cli.perform(async () => (await spec.load())(cli, input as never));
+    exitCode = await cli.perform(async () => (await spec.load())(cli as never, input as never));
   };
 
   const program = new Command("hookwright")

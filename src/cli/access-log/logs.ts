@@ -51,7 +51,9 @@ async function readLog(
   }
   let [read, unread, firstProblem] = [0, 0, ""];
   const wrongFormat = (): CliError =>
-    new CliError(`${name}: ${firstProblem}`, { hint: "No line fits. Give nginx.conf's log_format with --format." });
+    new CliError(`${name}: ${firstProblem}`, {
+      hint: firstProblem.includes("log format") ? "Give nginx.conf's log_format with --format." : undefined,
+    });
   function onBadLine({ message }: { message: string }): void {
     firstProblem ||= message;
     if (++unread === HOPELESS && read === 0) throw wrongFormat();

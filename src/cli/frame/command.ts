@@ -1,5 +1,4 @@
 import { SETTING_LIST, type SettingName, variableOf } from "../../model/settings.ts";
-import type { Cli } from "./cli.ts";
 
 export const EXIT = { ok: 0, failed: 1, usage: 2, unreachable: 3, interrupted: 130 } as const;
 
@@ -12,8 +11,8 @@ export interface OptionSpec {
   choices?: readonly string[];
 }
 
-/** Gets the arguments and options in one object, by their camelCase names. May return an exit code. */
-export type Handler = (cli: Cli, input: never) => Promise<void> | Promise<number | undefined>;
+/** Gets the `Cli`, and the arguments and options in one object, by their camelCase names. May return an exit code. */
+export type Handler = (cli: never, input: never) => Promise<void> | Promise<number | undefined>;
 
 /** All that help and the manual need. The code comes from `load`, so that `--help` imports none of it. */
 export interface CommandSpec {
@@ -60,7 +59,7 @@ export function flagOf(name: string): string {
   return `--${name.replace(/[A-Z]/g, "-$&").toLowerCase()}`;
 }
 
-/** A flag for each of these settings, or for all. `cli.settings(input)` reads them. */
+/** A flag for each of these settings, or for all. `cli.settings()` reads them. */
 export function settingOptions(...names: SettingName[]): Record<string, string> {
   const chosen = SETTING_LIST.filter(([name]) => names.length === 0 || names.includes(name));
   return Object.fromEntries(

@@ -87,6 +87,7 @@ export async function importOpenapi(
 ): Promise<void> {
   const { file, dryRun, replaceAll } = input;
   const body = { specRaw: await readText(cli, file), dryRun, replaceAll };
+  if (body.specRaw.trim() === "") throw new CliError(`${nameOf(file)} is empty`);
   const { data } = await cli.api.post<EventTypeImportOut>("event-type/import/openapi", body).catch((error) => {
     if (!(error instanceof ApiError && error.status === 422)) throw error;
     throw new CliError(`${nameOf(file)}: ${error.message.replace(/^specRaw(: |\.)/, "")}`);

@@ -29,6 +29,7 @@ function withoutChunking(body: Buffer): Buffer {
 /** An optional request line, headers, an empty line, and the body, whose bytes are not touched. */
 export function parseCapture(name: string, bytes: Buffer): Capture {
   const text = bytes.toString("latin1");
+  if (text.trim() === "") throw new CliError(`${name} is empty`);
   const lead = /^(?:\xef\xbb\xbf)?\s*/.exec(text)?.[0] ?? "";
   const gap = /\r?\n[ \t]*\r?\n|\r\r/.exec(text.slice(lead.length));
   const headEnd = gap ? lead.length + gap.index : bytes.length;
