@@ -1,0 +1,23 @@
+import { afterAll, describe, expect, test } from "vitest";
+import { DATABASES } from "../support/harness.ts";
+import { runFaults } from "./run.ts";
+
+const FIRST_SEED = Number(process.env.SEED ?? 1);
+const SEEDS = Array.from({ length: Number(process.env.ROUNDS ?? 8) }, (_, round) => FIRST_SEED + round);
+/** The longest faults outlast the silence after which a node's work is taken from it. */
+const ROUND = { faults: 13, messagesPerFault: 5000, longestFault: 12_000 };
+
+const totals: Record<string, number> = {};
+afterAll(() => console.table(totals));
+
+describe.each(DATABASES)("%s", (kind) => {
+  test.each(SEEDS)("loses nothing with seed %i", async (seed) => {
+    const { struck, counts, lost, pending, violations } = await runFaults(kind, { ...ROUND, seed });
+    const round = { faults: struck.length, ...counts, lost: lost.length };
+    console.log(JSON.stringify({ kind, seed, ...round, struck }));
+    for (const [name, count] of [...Object.entries(round), ...struck.map((name) => [name, 1] as const)]) {
+      totals[name] = (totals[name] ?? 0) + count;
+    }
+    expect({ lost: lost.slice(0, 20), pending, violations }).toEqual({ lost: [], pending: 0, violations: [] });
+  });
+});

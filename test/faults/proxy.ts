@@ -1,0 +1,55 @@
+import { once } from "node:events";
+import { type AddressInfo, connect, createServer, type Socket } from "node:net";
+import { onTestFinished } from "vitest";
+
+/** A network between a node and its PostgreSQL server, on loopback. */
+export async function startProxy(databaseUrl: string) {
+  const url = new URL(databaseUrl);
+  const port = Number(url.port);
+  const sockets = new Set<Socket>();
+  let stalled = false;
+
+  function relay(from: Socket, to: Socket) {
+    sockets.add(from.setNoDelay());
+    from.on("data", (bytes) => to.write(bytes));
+    from.on("error", () => {});
+    from.on("close", () => {
+      sockets.delete(from);
+      to.end();
+    });
+    if (stalled) from.pause();
+  }
+
+  const server = createServer((client) => {
+    const upstream = connect(port, "127.0.0.1");
+    relay(client, upstream);
+    relay(upstream, client);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  url.port = String((server.address() as AddressInfo).port);
+
+  const proxy = {
+    url: url.href,
+    cut() {
+      for (const socket of sockets) socket.destroy();
+    },
+    /** Holds back every byte, of new connections too. */
+    stall() {
+      stalled = true;
+      proxy.strand();
+    },
+    /** Present connections fall silent and new ones work, as after a failover. */
+    strand() {
+      for (const socket of sockets) socket.pause();
+    },
+    flow() {
+      stalled = false;
+      for (const socket of sockets) socket.resume();
+    },
+  };
+  onTestFinished(() => {
+    server.close();
+    proxy.cut();
+  });
+  return proxy;
+}
