@@ -3,7 +3,7 @@ import type { AppRoute } from "../delivery/endpoint-route.ts";
 import { Pace } from "../delivery/pace.ts";
 import { HookwrightError } from "../model/errors.ts";
 import { Loop } from "../model/loop.ts";
-import { detailsOf } from "../model/records.ts";
+import { asBuffer, detailsOf } from "../model/records.ts";
 import { payloadLimit } from "../model/settings.ts";
 import { SECOND } from "../model/units.ts";
 import type { OutboxRecord } from "../store/tables.ts";
@@ -11,8 +11,19 @@ import { Catalog, type EventTypeMap } from "./catalog.ts";
 import type { Background, Core } from "./core.ts";
 import { checkedMessage, draftOf } from "./drafts.ts";
 import { type Draft, Intake } from "./intake.ts";
+import { Unattended } from "./unattended.ts";
 
 const ROWS_PER_ROUND = 1000;
+/** Each costs a statement, and all share a transaction. */
+const REJECTIONS_PER_WRITE = 100;
+const LONGEST_REASON = 2000;
+
+interface Rejection {
+  kind: "rejected";
+  row: OutboxRecord;
+  app: AppRoute | undefined;
+  reason: string;
+}
 
 /** Turns what callers' transactions committed to the outbox into messages. One node at a time does it, in order. */
 export class OutboxRelay implements Background {
@@ -28,6 +39,7 @@ export class OutboxRelay implements Background {
   }
 
   start(): void {
+    this.core.one(Unattended).dismiss();
     this.#pace.noteActivity();
     this.#loop.start();
   }
@@ -44,23 +56,32 @@ export class OutboxRelay implements Background {
   }
 
   async #step(): Promise<number> {
-    const { store, dispatcher, revisions, routes } = this.core;
+    const { store, dispatcher, settings } = this.core;
     const leading = dispatcher.membership.hasLease("outbox");
-    const rows = await store.read("peekOutbox", leading ? ROWS_PER_ROUND : 1);
+    // Half of what may wait for a commit is left to the requests that come meanwhile.
+    const limit = Math.min(ROWS_PER_ROUND, Math.ceil(settings.maxUncommitted / 2));
+    const rows = await store.read("peekOutbox", leading ? limit : 1);
     if (rows.length === 0) return this.#pace.interval;
     if (!leading) return (await dispatcher.membership.holds("outbox")) ? 0 : SECOND / 2;
     this.#pace.noteActivity();
+    const fates = await this.#relayAll(rows);
+    this.#collided = fates.some(({ kind }) => kind === "collision");
+    await this.#reject(fates.filter((fate) => fate.kind === "rejected"));
+    return rows.length < limit / 4 ? 2 : 0;
+  }
+
+  async #relayAll(rows: OutboxRecord[]): Promise<Array<Verdict | Rejection>> {
+    const { store, revisions, routes } = this.core;
     // Every change that returned before these rows committed is now known, so the commit need check none.
     await revisions.refresh();
     const types = await this.core.one(Catalog).load();
     const apps = await Promise.all(rows.map(({ appKey }) => routes.byKey(appKey)));
     const keys = rows.map(({ key }) => key);
     const used = new Set(this.#collided ? (await store.read("readMessages", keys)).map(({ key }) => key) : []);
-    const verdicts = await Promise.all(
-      rows.map((row, index) => this.#relay(row, apps[index], types, used.size < used.add(row.key).size)),
-    );
-    this.#collided = verdicts.some((verdict) => verdict?.kind === "collision");
-    return rows.length < ROWS_PER_ROUND / 4 ? 2 : 0;
+    const fates = rows.map((row, index) => this.#relay(row, apps[index], types, used.size < used.add(row.key).size));
+    // Even after a failure, the next round must not begin beside this one.
+    await Promise.allSettled(fates);
+    return Promise.all(fates);
   }
 
   async #relay(
@@ -68,22 +89,27 @@ export class OutboxRelay implements Background {
     app: AppRoute | undefined,
     types: EventTypeMap,
     keyIsFree: boolean,
-  ): Promise<Verdict | undefined> {
-    if (!app) return this.#reject(row, undefined, "The application was deleted");
-    let draft: Draft;
+  ): Promise<Verdict | Rejection> {
+    const rejected = (reason: string): Rejection => ({ kind: "rejected", row, app, reason });
+    if (!app) return rejected("The application was deleted");
+    const { log, dispatcher } = this.core;
+    let acceptance: ReturnType<Intake["route"]>;
     try {
-      draft =
-        row.details === null ? this.#checked(row, app, types) : { ...row, body: row.payload, details: detailsOf(row) };
+      const draft = row.details === null ? this.#checked(row, app, types) : unpacked(row);
+      const identified = keyIsFree ? { ...draft, identity: row } : renamed(draft, row);
+      acceptance = this.core.one(Intake).route(app, [identified], undefined);
     } catch (error) {
-      if (error instanceof HookwrightError) return this.#reject(row, app, error.message);
-      throw error;
+      // Nothing above waits for anything, so it would fail again in every round, and hold up every row behind it.
+      if (error instanceof HookwrightError) return rejected(error.message);
+      log.error({ thrown: error, messageId: row.id }, "could not read an outbox row");
+      return rejected("The outbox row could not be read");
     }
-    // Two processes shared a slot and a millisecond. A new id is the price of losing neither message.
-    if (keyIsFree) draft.identity = row;
-    const acceptance = this.core.one(Intake).route(app, [draft], undefined);
-    const verdict = await this.core.dispatcher.committer.accept({ ...acceptance, outboxPosition: row.position });
-    if (verdict.kind === "taken") await this.#reject(row, app, `A message with the eventId "${row.eventId}" exists`);
-    return verdict;
+    const verdict = await dispatcher.committer.accept({ ...acceptance, outboxPosition: row.position });
+    if (verdict.kind === "committed" && !keyIsFree) {
+      const messageId = acceptance.messages[0]?.message.id;
+      log.warn({ messageId, formerId: row.id }, "a message from a transaction was given a new id");
+    }
+    return verdict.kind === "taken" ? rejected(`A message with the eventId "${row.eventId}" exists`) : verdict;
   }
 
   /** A row from the SQL function has been through none of the library's checks. */
@@ -99,16 +125,34 @@ export class OutboxRelay implements Background {
     });
   }
 
-  async #reject(
-    { position, id, eventType }: OutboxRecord,
-    app: AppRoute | undefined,
-    reason: string,
-  ): Promise<undefined> {
-    await this.core.store.write("rejectOutboxRow", { position, reason: reason.replaceAll("\0", "") });
-    this.core.log.error(
-      { messageId: id, eventType, appId: app?.record.id },
-      "a message from a transaction was rejected",
-    );
-    this.core.events.emit("incident", "outbox_rejection", app?.record);
+  async #reject(rejections: Rejection[]): Promise<void> {
+    const { store, log, events } = this.core;
+    while (rejections.length > 0) {
+      const slice = rejections.splice(0, REJECTIONS_PER_WRITE);
+      // A reason may quote a payload's field names, and PostgreSQL's text has no NUL.
+      const reasons = slice.map(({ row: { position }, reason }) => ({
+        position,
+        reason: reason.slice(0, LONGEST_REASON).replaceAll("\0", ""),
+      }));
+      await store.write("rejectOutboxRows", reasons);
+      for (const { row, app } of slice) {
+        const fields = { messageId: row.id, eventType: row.eventType, appId: app?.record.id };
+        log.error(fields, "a message from a transaction was rejected");
+        events.emit("incident", "outbox_rejection", app?.record);
+      }
+    }
   }
+}
+
+/** A row from the library, which has checked it. Its details are `{}` when it has none. */
+function unpacked(row: OutboxRecord): Draft {
+  return { ...row, body: asBuffer(row.payload), details: row.details === "{}" ? undefined : detailsOf(row) };
+}
+
+/** Two processes shared a slot and a millisecond. A new id, in the envelope too, is the price of losing neither message. */
+function renamed(draft: Draft, { id: formerId, payload }: OutboxRecord): Draft {
+  const headOf = (id: string): Buffer => Buffer.from(`{"id":"${id}"`);
+  const former = headOf(formerId);
+  if (!former.equals(payload.subarray(0, former.length))) return draft;
+  return { ...draft, body: (id) => Buffer.concat([headOf(id), payload.subarray(former.length)]) };
 }

@@ -1,5 +1,5 @@
 import { SILENCE } from "../delivery/membership.ts";
-import type { Timer } from "../model/clock.ts";
+import { Loop } from "../model/loop.ts";
 import { MINUTE, SECOND } from "../model/units.ts";
 import type { Background, Core } from "./core.ts";
 
@@ -9,35 +9,62 @@ const GRACE = 2 * SECOND;
 const WARNING =
   "Messages are waiting, but no process is delivering them. Call hooks.start(), or run `hookwright serve` on this database.";
 
-/** In a process that only accepts: warns, at most once a minute, when nobody delivers what it has accepted. */
+/**
+ * In a process that only accepts: warns, at most once a minute, when messages wait and nobody delivers. It keeps
+ * looking, since a transaction may commit late, the SQL function tells no process, and the last node may die any time.
+ */
 export class Unattended implements Background {
-  #timer: Timer | undefined;
+  readonly #loop: Loop;
+  #state: "idle" | "watching" | "dismissed" = "idle";
+  #acceptedSinceLook = false;
   #quietUntil = 0;
-  #stopped = false;
 
-  constructor(private readonly core: Core) {}
+  constructor(private readonly core: Core) {
+    // Whoever is accepting hears of a database that is down; this check has nothing to add.
+    this.#loop = new Loop(
+      core.clock,
+      () => this.#look(),
+      () => {},
+    );
+  }
 
-  start(): void {}
+  start(): void {
+    if (this.core.settings.role === "accept") this.#watch();
+  }
 
-  stop(): void {
-    this.#stopped = true;
-    this.#timer?.cancel();
+  /** A script that sends and closes is gone before the grace is over, so it gets a last look. */
+  async stop(): Promise<void> {
+    const owed = this.#state === "watching" && this.#acceptedSinceLook;
+    this.dismiss();
+    await this.#loop.stop();
+    if (owed) await this.#look().catch(() => {});
+  }
+
+  /** This process delivers. */
+  dismiss(): void {
+    this.#state = "dismissed";
+    void this.#loop.stop();
   }
 
   /** Called after accepting. */
   check(): void {
-    const { dispatcher, clock } = this.core;
-    if (!dispatcher.stopping || this.#timer || this.#stopped || clock.elapsed() < this.#quietUntil) return;
-    this.#timer = clock.after(GRACE, () => void this.#look());
+    this.#acceptedSinceLook = true;
+    this.#watch();
   }
 
-  async #look(): Promise<void> {
+  #watch(): void {
+    if (this.#state !== "idle") return;
+    this.#state = "watching";
+    this.#loop.start(GRACE);
+  }
+
+  async #look(): Promise<number> {
     const { store, log, clock } = this.core;
-    // Whoever is accepting hears of a database that is down; this check has nothing to add.
-    const found = await store.read("findUnattended", SILENCE).catch(() => undefined);
-    const unattended = found?.waiting !== undefined;
-    if (unattended) log.warn(WARNING);
-    this.#quietUntil = clock.elapsed() + (unattended ? MINUTE : SILENCE);
-    this.#timer = undefined;
+    this.#acceptedSinceLook = false;
+    if (clock.elapsed() >= this.#quietUntil && (await store.read("findUnattended", SILENCE)).waiting !== undefined) {
+      log.warn(WARNING);
+      this.#quietUntil = clock.elapsed() + MINUTE;
+    }
+    return SILENCE;
   }
 }

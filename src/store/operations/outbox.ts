@@ -56,8 +56,10 @@ export const outboxReads = {
 };
 
 export const outboxWrites = {
-  /** The row stays, payload and all, so that what a transaction committed is never lost from sight. */
-  async rejectOutboxRow({ db }: Session, { position, reason }: { position: number; reason: string }): Promise<void> {
-    await db.updateTable("outbox").set({ rejection: reason }).where("position", "=", position).execute();
+  /** A row stays, payload and all, so that what a transaction committed is never lost from sight. */
+  async rejectOutboxRows({ db }: Session, rejections: Array<{ position: number; reason: string }>): Promise<void> {
+    for (const { position, reason } of rejections) {
+      await db.updateTable("outbox").set({ rejection: reason }).where("position", "=", position).execute();
+    }
   },
 };

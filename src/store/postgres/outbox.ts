@@ -1,5 +1,5 @@
 import { badRequest, HookwrightError } from "../../model/errors.ts";
-import { asBuffer, type WholeMessage } from "../../model/records.ts";
+import { asBuffer, type EventTypeRecord, type WholeMessage } from "../../model/records.ts";
 import { MESSAGE_COLUMNS, messageValues } from "../commit.ts";
 import type { Outbox } from "../store.ts";
 import { type PostgresTransaction, queryOf } from "./transactions.ts";
@@ -7,31 +7,56 @@ import { type PostgresTransaction, queryOf } from "./transactions.ts";
 /** Tells this database from every other, a copy of it on the same server included. */
 export const IDENTITY = "(select value || current_database() from hookwright.facts where name = 'installation')";
 
-const INSERT = `insert into hookwright.outbox (${MESSAGE_COLUMNS})
-  select $1::text::bigint, $2::text::bigint, $3::text, $4::text, $5::text, $6::text, $7::text, $8::text, $9::text,
-    $10::text, $11::text::bigint, $12::bytea
-  where ${IDENTITY} = $13::text returning id`;
+// Everything but the payload travels as text, which each library passes on unchanged.
+const NUMBER = "text::bigint";
+const CASTS = [NUMBER, NUMBER, ...Array<string>(8).fill("text"), NUMBER, "bytea"];
 
+const LOOK_UP = `select
+  (select key::text from hookwright.applications
+    where kind = 'tenant' and deleted_at is null and (uid = $2::text or id = $2::text)) as key,
+  (select coalesce(json_agg(found), '[]')::text from (
+    select name, archived, definition, version, created_at as "createdAt", updated_at as "updatedAt"
+    from hookwright.event_types where name = any(string_to_array($3::text, ','))) as found) as types
+  where ${IDENTITY} = $1::text`;
+
+const UNDEFINED_TABLE = "42P01";
 const ELSEWHERE = "The transaction's connection is to another database than the one Hookwright was opened on";
 
+/** One statement for a whole batch, so that it is all or none and costs one round trip. */
+function insertOf(messages: WholeMessage[]): string {
+  let parameter = 1;
+  const rows = messages.map(() => `(${CASTS.map((cast) => `$${++parameter}::${cast}`)})`);
+  return `insert into hookwright.outbox (${MESSAGE_COLUMNS})
+    select * from (values ${rows}) as given where ${IDENTITY} = $1::text returning id`;
+}
+
+/** Runs only on the caller's connection. */
 export class PostgresOutbox implements Outbox {
   #identity: string | undefined;
 
   constructor(private readonly readIdentity: () => Promise<string>) {}
 
-  async add(transaction: PostgresTransaction, messages: WholeMessage[]): Promise<void> {
-    const query = queryOf(transaction);
+  async identify(): Promise<string> {
     this.#identity ??= await this.readIdentity();
-    for (const message of messages) {
-      const values = messageValues(message).map((value) =>
-        value instanceof Uint8Array ? asBuffer(value) : (value?.toString() ?? null),
-      );
-      const rows = await query(INSERT, [...values, this.#identity]).catch((error: Error) => {
-        const missing = /relation "hookwright\.\w+" does not exist/.test(`${error.message} ${error.cause}`);
-        throw missing ? new HookwrightError(400, "generic_error", ELSEWHERE, [], { cause: error }) : error;
-      });
-      if (rows.length === 0) throw badRequest(ELSEWHERE);
-    }
+    return this.#identity;
+  }
+
+  async lookUp(
+    transaction: PostgresTransaction,
+    app: string,
+    eventTypes: string[],
+  ): Promise<{ appKey: number | undefined; eventTypes: EventTypeRecord[] }> {
+    // A NUL in a parameter would abort the caller's transaction.
+    const name = /^[\w.-]{1,256}$/.test(app) ? app : "";
+    const { key, types } = await this.#run(transaction, LOOK_UP, [name, eventTypes.join()]);
+    return { appKey: key === null ? undefined : Number(key), eventTypes: JSON.parse(types as string) };
+  }
+
+  async add(transaction: PostgresTransaction, messages: WholeMessage[]): Promise<void> {
+    const values = messages
+      .flatMap(messageValues)
+      .map((value) => (value instanceof Uint8Array ? asBuffer(value) : (value?.toString() ?? null)));
+    await this.#run(transaction, insertOf(messages), values);
   }
 
   addSync(): never {
@@ -40,5 +65,16 @@ export class PostgresOutbox implements Outbox {
 
   lookUpSync(): never {
     throw badRequest("sendSync is for SQLite. On PostgreSQL, use messages.send with the transaction option");
+  }
+
+  /** The statement takes the identity as `$1`, and gives no row in another database. */
+  async #run(transaction: PostgresTransaction, text: string, values: unknown[]): Promise<Record<string, unknown>> {
+    const query = queryOf(transaction);
+    const [row] = await query(text, [this.#identity ?? (await this.identify()), ...values]).catch((error: Error) => {
+      const missing = (error as { code?: string }).code === UNDEFINED_TABLE;
+      throw missing ? new HookwrightError(400, "generic_error", ELSEWHERE, [], { cause: error }) : error;
+    });
+    if (!row) throw badRequest(ELSEWHERE);
+    return row;
   }
 }

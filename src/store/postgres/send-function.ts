@@ -1,4 +1,13 @@
 import { ALPHABET, KEY_EPOCH } from "../../model/ids.ts";
+import { MIB } from "../../model/units.ts";
+
+/** The most that `maxPayload` can be. The relay has to read a row before it can reject it. */
+const LARGEST_PAYLOAD = 100 * MIB;
+const NAME_RULE = '1 to 256 letters, digits, "_", "." or "-"';
+
+function isName(parameter: string): string {
+  return `(${parameter} ~ '^[a-zA-Z0-9_.-]+$' and length(${parameter}) <= 256 and ${parameter} not in ('.', '..'))`;
+}
 
 /** `hookwright.send`, for any language or trigger. Like the library's send in a transaction, it only adds an outbox row. */
 export const SEND_FUNCTIONS = [
@@ -16,6 +25,7 @@ export const SEND_FUNCTIONS = [
   language plpgsql security definer set search_path = pg_catalog, pg_temp as $$
   declare
     tenant bigint;
+    problem text;
     ms bigint := (extract(epoch from clock_timestamp()) * 1000)::bigint - ${KEY_EPOCH};
     counted bigint := nextval('hookwright.send_sequence');
     message_id text := 'msg_' || hookwright.digits(ms, 7) || hookwright.digits(counted, 4)
@@ -23,17 +33,23 @@ export const SEND_FUNCTIONS = [
   begin
     select key into tenant from hookwright.applications
     where kind = 'tenant' and deleted_at is null and (uid = app or id = app);
-    if tenant is null then raise exception 'hookwright.send: application "%" not found', app; end if;
-    if event_type is null or event_type !~ '^[a-zA-Z0-9_.-]+$' or length(event_type) > 256 then
-      raise exception 'hookwright.send: event_type must be 1 to 256 letters, digits, "_", "." or "-"';
+    if tenant is null then
+      raise foreign_key_violation using message = format('hookwright.send: application %L not found', left(app, 256));
     end if;
-    if json_typeof(payload::json) is distinct from 'object' then
-      raise exception 'hookwright.send: payload must be a JSON object';
-    end if;
+    problem := case
+      when ${isName("event_type")} is not true then 'event_type must be ${NAME_RULE}'
+      when not ${isName("event_id")} or starts_with(event_id, 'msg_')
+        then 'event_id must be ${NAME_RULE}, and not begin with "msg_"'
+      when octet_length(payload) > ${LARGEST_PAYLOAD} then 'payload is too large'
+      when json_typeof(payload::json) is distinct from 'object' then 'payload must be a JSON object'
+    end;
+    if problem is not null then raise invalid_parameter_value using message = 'hookwright.send: ' || problem; end if;
     insert into hookwright.outbox (key, app_key, id, event_type, event_id, payload)
     values ((ms << 22) | counted, tenant, message_id, send.event_type, send.event_id, convert_to(send.payload, 'UTF8'));
     return message_id;
   end $$`,
+  // It runs with its owner's rights. The other two forms call it with their caller's, so one grant covers all three.
+  "revoke execute on function hookwright.send(text, text, text, text) from public",
   ...["json", "jsonb"].map(
     (type) => `create function hookwright.send(app text, event_type text, payload ${type}, event_id text default null)
     returns text language sql as $$ select hookwright.send(app, event_type, payload::text, event_id) $$`,
