@@ -36,6 +36,10 @@ function closeSilentSockets(server: FastifyInstance): void {
   });
 }
 
+function unused(): never {
+  throw new Error("No route has a schema for Fastify to compile");
+}
+
 export async function createServer(core: Core): Promise<FastifyInstance> {
   const { settings, log } = core;
   // Read now, while the logo is as it was when the start checked it.
@@ -46,6 +50,8 @@ export async function createServer(core: Core): Promise<FastifyInstance> {
     trustProxy: settings.trustProxy ?? false,
     rewriteUrl: withoutTrailingSlash,
     routerOptions: { maxParamLength: 2048, querystringParser: () => ({}) },
+    // Services validate and routes serialise, so Fastify need not load its compilers.
+    schemaController: { compilersFactory: { buildValidator: unused, buildSerializer: unused } },
     frameworkErrors: (error, _, reply) => sendError(error, reply, log),
   });
   server.decorateRequest("token");

@@ -1,4 +1,5 @@
 import { PostgresAdapter, sql } from "kysely";
+import pLimit, { type LimitFunction } from "p-limit";
 import pg from "pg";
 import { Cipher } from "../../model/cipher.ts";
 import type { Claim } from "../../model/claims.ts";
@@ -9,6 +10,7 @@ import type { Commit, CommitOutcome } from "../commit.ts";
 import { performRead, performWrite } from "../perform.ts";
 import { narrowInteger, type Presence, queryBuilder, type Session } from "../session.ts";
 import type { Args, ReadName, Result, Store, WriteName, Written } from "../store.ts";
+import { URGENT_READS } from "../urgent-reads.ts";
 import { poolConfig } from "./connection.ts";
 import { DURABLY, QualifyingCompiler } from "./dialect.ts";
 import { groupCommitCall } from "./group-commit.ts";
@@ -30,6 +32,9 @@ const QUERY_TIMEOUT = 20 * SECOND;
 // The time-out frees the locks of a node that froze inside a transaction.
 const BEGIN = `begin isolation level read committed; set local idle_in_transaction_session_timeout = '5s';
   set local jit = off; select ${DURABLY}`;
+// Before a table has been analysed, compiling a plan can take a hundred times as long as running it.
+const BEGIN_READING = `begin isolation level read committed read only; set local jit = off;
+  set local statement_timeout = ${QUERY_TIMEOUT}; set local idle_in_transaction_session_timeout = '5s'`;
 const RETRYABLE = new Set(["40001", "40P01"]);
 /** SQLSTATEs of a server that is unreachable, read-only, out of resources or shutting down. */
 const DATABASE_TROUBLE = /^(08|25006|25P03|28|3D|40|53|55P03|57|58)/;
@@ -48,6 +53,8 @@ export class PostgresStore implements Store {
   readonly marks: PostgresMarks;
   readonly #pool: pg.Pool;
   readonly #cipher: Cipher;
+  /** Lists get half of the pool at most, so that commits and heartbeats always find a connection. */
+  readonly #lists: LimitFunction;
   #closing: Promise<void> | undefined;
 
   private constructor(private readonly options: PostgresOptions) {
@@ -59,6 +66,7 @@ export class PostgresStore implements Store {
     // A broken connection fails its next query; unheard, its error event would end the process.
     this.#pool.on("error", () => {});
     this.#pool.on("connect", (client) => client.on("error", () => {}));
+    this.#lists = pLimit(Math.max(1, Math.floor((config.max ?? 0) / 2)));
     this.marks = new PostgresMarks(config, options.clock);
     this.#cipher = new Cipher(options.encryptionKey);
   }
@@ -75,7 +83,9 @@ export class PostgresStore implements Store {
   }
 
   read<Name extends ReadName>(name: Name, args: Args<Name>): Promise<Result<Name>> {
-    return this.#using((client) => performRead(this.#session(client), name, args)) as Promise<Result<Name>>;
+    const read = (session: Session): Promise<Result<Name>> => performRead(session, name, args) as Promise<Result<Name>>;
+    if (URGENT_READS.has(name)) return this.#using((client) => read(this.#session(client)));
+    return this.#lists(() => this.#transaction(read, BEGIN_READING));
   }
 
   write<Name extends WriteName>(name: Name, args: Args<Name>, once?: Claim): Promise<Written<Result<Name>>> {
@@ -98,9 +108,9 @@ export class PostgresStore implements Store {
     return this.#closing;
   }
 
-  #transaction<T>(work: (session: Session) => Promise<T>): Promise<T> {
+  #transaction<T>(work: (session: Session) => Promise<T>, begin = BEGIN): Promise<T> {
     return this.#using(async (client) => {
-      await query(client, BEGIN);
+      await query(client, begin);
       try {
         const result = await work(this.#session(client));
         await query(client, "commit");

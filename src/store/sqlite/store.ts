@@ -4,6 +4,7 @@ import type { Clock } from "../../model/clock.ts";
 import { unavailable } from "../../model/errors.ts";
 import type { Commit, CommitOutcome } from "../commit.ts";
 import type { Args, ReadName, Result, Store, WriteName, Written } from "../store.ts";
+import { URGENT_READS } from "../urgent-reads.ts";
 import { connect } from "./connect.ts";
 import type { EngineOptions, Request } from "./engine.ts";
 import { SqliteMarks } from "./marks.ts";
@@ -20,17 +21,6 @@ export interface SqliteOptions extends EngineOptions {
 interface Runner {
   handle(request: Request): Promise<unknown>;
 }
-
-/** Short reads that accepting and delivering wait for. They go to the writer, so no long list can hold them up. */
-const URGENT_READS = new Set<ReadName>([
-  "pulse",
-  "changesSince",
-  "loadRoutes",
-  "loadCatalog",
-  "findToken",
-  "peekOutbox",
-  "readResourceVersion",
-]);
 
 export class SqliteStore implements Store {
   readonly kind = "sqlite";
