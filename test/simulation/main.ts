@@ -1,0 +1,30 @@
+// The long run: npm run simulate -- --seeds 10000 [--from 1] [--keep-going] [--lines 40]
+import { parseArgs } from "node:util";
+import { planOf } from "./plan.ts";
+import { explain } from "./shrink.ts";
+import { NO_COUNTS, simulate } from "./world.ts";
+
+const { values } = parseArgs({
+  options: {
+    seeds: { type: "string", default: "1000" },
+    from: { type: "string", default: "1" },
+    lines: { type: "string", default: "40" },
+    "keep-going": { type: "boolean" },
+  },
+});
+const [seeds, from, lines] = [values.seeds, values.from, values.lines].map(Number);
+if (![seeds, from, lines].every(Number.isInteger)) throw new Error("--seeds, --from and --lines take whole numbers");
+
+const totals = { seeds: 0, failed: 0, ...NO_COUNTS };
+for (let seed = from; seed < from + seeds; seed++) {
+  const plan = planOf(seed);
+  const { violation, counts } = await simulate(plan);
+  totals.seeds++;
+  for (const [name, count] of Object.entries(counts)) totals[name] += Math.round(count);
+  if (!violation) continue;
+  totals.failed++;
+  process.exitCode = 1;
+  console.log(values["keep-going"] ? `Seed ${seed}: ${violation.message}` : await explain(plan, violation.rule, lines));
+  if (!values["keep-going"]) break;
+}
+console.log(JSON.stringify(totals));
