@@ -13,5 +13,4 @@ export default defineConfig({
     license: { fileName: "licenses.md" },
     reportCompressedSize: false,
   },
-  server: { proxy: { "/api": "http://127.0.0.1:8071", "/ingest": "http://127.0.0.1:8071" } },
 });

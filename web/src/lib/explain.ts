@@ -28,7 +28,7 @@ export const CAUSES: Record<Cause, Explanation> = {
     title: "Refused by the guard",
     advice: "The URL leads to a private address or a port that is not allowed, so nothing was sent.",
   },
-  handler: { title: "Handler failed", advice: "The handler threw an error." },
+  handler: { title: "Handler failed", advice: "The handler threw an error, or the payload did not meet its schema." },
   expired: {
     title: "Held too long",
     advice: "It was held, by an open breaker, a pause or a missing proof, until its time ran out.",

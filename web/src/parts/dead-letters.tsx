@@ -198,7 +198,10 @@ export function DeadLetters({ app }: { app?: App }): ReactNode {
     <>
       <div className="filters">
         {!app && <AppFilter />}
-        <EndpointFilter app={filteredApp} />
+        <EndpointFilter
+          app={filteredApp}
+          known={groups.data?.data.map(({ endpointId, url }) => [endpointId, url || endpointId])}
+        />
         <TypeFilter />
         <SelectFilter
           name="cause"

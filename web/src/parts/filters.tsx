@@ -89,9 +89,10 @@ export function AppFilter(): ReactNode {
   return <TextFilter name="app" label="Application" suggestions={suggestions} resets={{ endpoint: undefined }} />;
 }
 
-export function EndpointFilter({ app }: { app: App | undefined }): ReactNode {
+export function EndpointFilter({ app, known = [] }: { app: App | undefined; known?: Option[] }): ReactNode {
   const { endpoint } = usePlace().query;
-  const options = useEndpoints(app).data?.map((one): Option => [one.id, nameOf(one)]) ?? [];
+  const listed = useEndpoints(app).data?.map((one): Option => [one.id, nameOf(one)]) ?? [];
+  const options = [...new Map([...known, ...listed])];
   return (
     (options.length > 0 || endpoint) && (
       <SelectFilter name="endpoint" label="Endpoint" all="All endpoints" options={options} />

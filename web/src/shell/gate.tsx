@@ -79,6 +79,9 @@ export function Gate(): ReactNode {
   const link = portalLink.use();
   const { data: session, error, refetch } = useLoad(sessionKey(), loadSession);
   useLayoutEffect(() => applyTheme(preferredTheme(link?.theme)), [link]);
+  useLayoutEffect(() => {
+    if (!session) document.title = "Webhooks";
+  }, [session]);
   if (session)
     return (
       <Forgetting key={session.tokenId}>

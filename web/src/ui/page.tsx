@@ -52,12 +52,22 @@ export function useCurrent(paths: readonly string[]): string | undefined {
   return paths.filter((one) => path === one || path.startsWith(`${one}/`)).sort((a, b) => b.length - a.length)[0];
 }
 
+/** On a phone the tabs scroll sideways. */
+function centre(tab: HTMLElement | null): void {
+  tab?.parentElement?.scrollTo({ left: tab.offsetLeft + (tab.offsetWidth - innerWidth) / 2 });
+}
+
 export function Tabs({ label, links }: { label: string; links: readonly Link[] }): ReactNode {
   const current = useCurrent(links.map(([path]) => path)) ?? links[0]?.[0];
   return (
     <nav className="tabs" aria-label={label}>
       {links.map(([path, text]) => (
-        <a key={path} href={href(path)} aria-current={path === current ? "page" : undefined}>
+        <a
+          key={path}
+          ref={path === current ? centre : undefined}
+          href={href(path)}
+          aria-current={path === current ? "page" : undefined}
+        >
           {text}
         </a>
       ))}

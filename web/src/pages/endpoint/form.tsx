@@ -167,7 +167,7 @@ export function EndpointForm({ app, endpoint }: { app: App; endpoint?: Endpoint 
         </p>
       )}
       <Input name="description" label="Description" placeholder="Optional" defaultValue={endpoint?.description} />
-      <TypePicker chosen={endpoint?.eventTypes ?? null} withCatalog={app.kind === "tenant"} />
+      <TypePicker app={app} chosen={endpoint?.eventTypes ?? null} />
       <Fold label="Channels and payload filter">
         <Input
           name="channels"

@@ -1,13 +1,15 @@
 import { type ReactNode, useState } from "react";
 import { useCatalog } from "../../api/lookups.ts";
+import type { App } from "../../api/types.ts";
 import { Segments } from "../../ui/button.tsx";
 import { Check, Input } from "../../ui/fields.tsx";
 import { Loaded } from "../../ui/states.tsx";
+import { ALERT_TYPES } from "./alert-types.ts";
 
 const MODES = ["All events", "Chosen events"] as const;
 
 /** Fills the form's `eventTypes` from the catalog, and from names or patterns that it lacks. */
-export function TypePicker({ chosen, withCatalog }: { chosen: string[] | null; withCatalog: boolean }): ReactNode {
+export function TypePicker({ app, chosen }: { app: App; chosen: string[] | null }): ReactNode {
   const catalog = useCatalog();
   const [mode, setMode] = useState(MODES[chosen ? 1 : 0]);
   const [search, setSearch] = useState("");
@@ -19,7 +21,8 @@ export function TypePicker({ chosen, withCatalog }: { chosen: string[] | null; w
       {mode === "Chosen events" && (
         <Loaded query={catalog}>
           {(all) => {
-            const types = all.filter(({ name, archived }) => withCatalog && (!archived || chosen?.includes(name)));
+            const offered = { tenant: all, alerts: ALERT_TYPES, source: [] }[app.kind];
+            const types = offered.filter(({ name, archived }) => !archived || chosen?.includes(name));
             const others = chosen?.filter((name) => !types.some((type) => type.name === name)) ?? [];
             return (
               <>

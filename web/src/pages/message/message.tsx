@@ -100,7 +100,9 @@ function MessageView({ app, message }: { app: App; message: Message }): ReactNod
                   </Empty>
                 </Card>
               ) : (
-                data.map((endpoint) => <Timeline key={endpoint.id} {...{ app, message, endpoint }} body={body?.text} />)
+                data
+                  .toSorted((a, b) => WORST_FIRST.indexOf(a.state) - WORST_FIRST.indexOf(b.state))
+                  .map((endpoint) => <Timeline key={endpoint.id} {...{ app, message, endpoint }} body={body?.text} />)
               )
             }
           </Loaded>

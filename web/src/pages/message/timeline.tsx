@@ -35,7 +35,7 @@ function Entry({ icon: Icon, tone = "neutral", title, date, children }: EntryPro
         <div className="row">
           {title}
           {date && (
-            <span className="push muted">
+            <span className="timeline-date">
               <When date={date} />
             </span>
           )}
@@ -176,9 +176,11 @@ export function Timeline({ app, message, endpoint, body }: TimelineProps): React
     </>
   );
   const title = (
-    <span className="row">
+    <span className="timeline-title">
       <StateBadge state={endpoint.state} />
-      <a href={href(endpointPath(app, endpoint.id))}>{nameOf(endpoint)}</a>
+      <a className="clip" title={nameOf(endpoint)} href={href(endpointPath(app, endpoint.id))}>
+        {nameOf(endpoint)}
+      </a>
     </span>
   );
   return (

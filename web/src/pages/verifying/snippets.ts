@@ -20,7 +20,8 @@ export function verify(secret, rawBody, headers) {
 export function answerChallenge(secret, challenge) {
   const raw = Buffer.from(secret.replace("whsec_", ""), "base64");
   const key = createHmac("sha256", raw).update("wev-v1").digest();
-  return "v1," + createHmac("sha256", key).update(challenge).digest("base64");
+  const mac = createHmac("sha256", key).update(challenge);
+  return "v1," + mac.digest("base64");
 }`,
   },
   Python: {
@@ -35,7 +36,8 @@ def verify(secret, raw_body, headers):
 def answer_challenge(secret, challenge):
     raw = base64.b64decode(secret.removeprefix("whsec_"))
     key = hmac.digest(raw, b"wev-v1", "sha256")
-    return "v1," + base64.b64encode(hmac.digest(key, challenge.encode(), "sha256")).decode()`,
+    mac = hmac.digest(key, challenge.encode(), "sha256")
+    return "v1," + base64.b64encode(mac).decode()`,
   },
   Go: {
     install: "go get github.com/standard-webhooks/standard-webhooks/libraries",
