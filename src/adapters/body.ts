@@ -1,5 +1,6 @@
 import type { IncomingMessage } from "node:http";
-import { HookwrightError, tooLarge } from "../model/errors.ts";
+import { HookwrightError, tooLarge, unavailable } from "../model/errors.ts";
+import { LIMITS } from "../model/limits.ts";
 
 function consumedBody(cure: string): HookwrightError {
   return new HookwrightError(
@@ -21,27 +22,71 @@ function checkSize(size: number, maxBytes: number): void {
   if (size > maxBytes) throw overLimit(maxBytes);
 }
 
-/** Stops at the limit without destroying the request, whose socket still has to carry the 413. */
-function readStream(request: IncomingMessage, maxBytes: number): Promise<Buffer> {
-  return new Promise((resolve, reject) => {
-    const chunks: Buffer[] = [];
-    let size = 0;
-    const abort = (): void => reject(aborted());
-    checkSize(Number(request.headers["content-length"]), maxBytes);
-    if (request.destroyed) return abort();
-    request.on("data", (chunk: Buffer) => {
-      if (size > maxBytes) return;
-      size += chunk.length;
-      chunks.push(chunk);
-      if (size <= maxBytes) return;
-      chunks.length = 0;
-      reject(overLimit(maxBytes));
-    });
-    request.on("end", () => resolve(chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks)));
-    request.on("error", abort);
-    request.on("close", () => request.readableEnded || abort());
-    request.resume();
+/** The bytes of all large bodies that this process is still reading. */
+let uploading = 0;
+const MOST_PIECES = 1024;
+
+/** A body as it arrives. It counts by what has come, so that a client that only announces much holds nothing. */
+class Upload {
+  #chunks: Uint8Array[] = [];
+  #joined = 0;
+  #size = 0;
+  #counted = 0;
+
+  constructor(private readonly maxBytes: number) {}
+
+  /** Returns the refusal, if this chunk is one too many. */
+  add(chunk: Uint8Array): HookwrightError | undefined {
+    this.#size += chunk.length;
+    if (this.#size > this.maxBytes) return overLimit(this.maxBytes);
+    if (this.#size > LIMITS.smallBytes) {
+      if (uploading - this.#counted >= LIMITS.uploadBytes) return unavailable("Too many large bodies are arriving");
+      uploading += this.#size - this.#counted;
+      this.#counted = this.#size;
+    }
+    // A chunk of one byte takes hundreds in memory.
+    if (this.#chunks.push(chunk) - this.#joined > MOST_PIECES)
+      this.#chunks.push(Buffer.concat(this.#chunks.splice(this.#joined++)));
+    return undefined;
+  }
+
+  get bytes(): Buffer {
+    const first = this.#chunks[0];
+    return this.#chunks.length === 1 && Buffer.isBuffer(first) ? first : Buffer.concat(this.#chunks);
+  }
+
+  release(): void {
+    uploading -= this.#counted;
+    this.#counted = 0;
+    this.#chunks.length = 0;
+  }
+}
+
+/** Stops at a limit without destroying the request, whose socket still has to carry the refusal. Calls `done` once. */
+export function readStream(
+  request: IncomingMessage,
+  maxBytes: number,
+  done: (refusal: HookwrightError | null, body?: Buffer) => void,
+): void {
+  let upload: Upload | undefined = new Upload(maxBytes);
+  const end = (refusal: HookwrightError | null): void => {
+    if (!upload) return;
+    const body = refusal ? undefined : upload.bytes;
+    upload.release();
+    upload = undefined;
+    done(refusal, body);
+  };
+  const abort = (): void => upload && end(aborted());
+  if (Number(request.headers["content-length"]) > maxBytes) end(overLimit(maxBytes));
+  else if (request.destroyed) abort();
+  request.on("data", (chunk: Buffer) => {
+    const refusal = upload?.add(chunk);
+    if (refusal) end(refusal);
   });
+  request.on("end", () => end(null));
+  request.on("error", abort);
+  request.on("close", abort);
+  request.resume();
 }
 
 /** A request on which middleware may have left the body. */
@@ -49,7 +94,9 @@ export type NodeRequest = IncomingMessage & { body?: unknown; rawBody?: unknown;
 
 export async function readNodeBody(request: NodeRequest, maxBytes: number): Promise<Buffer> {
   if (!request.readableDidRead && !request.readableEnded && !request.readableEncoding) {
-    return readStream(request, maxBytes);
+    return new Promise((resolve, reject) =>
+      readStream(request, maxBytes, (refusal, body) => (body ? resolve(body) : reject(refusal))),
+    );
   }
   // express.raw leaves the bytes in `body`; NestJS, Firebase and the usual `verify` hook leave them in `rawBody`.
   const kept = [request.rawBody, request.body].find(Buffer.isBuffer);
@@ -68,19 +115,18 @@ export async function readFetchBody(request: Request, maxBytes: number): Promise
     throw consumedBody("Call the receiver before anything calls json() or text(), or give that code request.clone().");
   }
   checkSize(Number(request.headers.get("content-length")), maxBytes);
-  const chunks: Uint8Array[] = [];
-  let size = 0;
+  const upload = new Upload(maxBytes);
   try {
     for await (const chunk of request.body ?? []) {
-      size += chunk.length;
-      if (size > maxBytes) break;
-      chunks.push(chunk);
+      const refusal = upload.add(chunk);
+      if (refusal) throw refusal;
     }
-  } catch {
-    throw aborted();
+    return upload.bytes;
+  } catch (error) {
+    throw error instanceof HookwrightError ? error : aborted();
+  } finally {
+    upload.release();
   }
-  checkSize(size, maxBytes);
-  return Buffer.concat(chunks);
 }
 
 const LINGER_MS = 2000;

@@ -1,12 +1,13 @@
 import { isUtf8 } from "node:buffer";
 import { randomUUID } from "node:crypto";
-import { invalid } from "../model/errors.ts";
+import { invalid, tooLarge } from "../model/errors.ts";
 import { JsonSyntaxError, type Span, scanDocument, scanElements, scanMembers } from "../model/json-scan.ts";
 import { LIMITS } from "../model/limits.ts";
 import { Verbatim } from "../service/drafts.ts";
 
 const BODY = ["body"];
 const OPEN_OBJECT = 0x7b;
+const QUOTE = 0x22;
 
 function decoding<T>(bytes: Buffer, decode: () => T): T {
   if (!isUtf8(bytes)) throw invalid(BODY, "The body is not valid UTF-8", "value_error.jsondecode");
@@ -30,10 +31,31 @@ export function parseJson(bytes: Buffer): unknown {
   return bytes.length === 0 ? {} : decoding(bytes, () => parseSpan(bytes, scanDocument(bytes, LIMITS.payloadDepth)));
 }
 
+/** The bytes of a request that may yet be parsed. Parsed JSON can take thirty times the room of its text. */
+interface Room {
+  left: number;
+}
+
+function roomFor(bytes: Buffer): Room | undefined {
+  return bytes.length > LIMITS.requestBytes ? { left: LIMITS.requestBytes } : undefined;
+}
+
+function spend(room: Room, bytes: Buffer, members: Array<Span & { name: string }>): void {
+  for (const member of members) {
+    const { name, start, end } = member;
+    if (name === "data" || (name === "payload" && bytes[start] === OPEN_OBJECT)) continue;
+    const inner = name === "transformationsParams" ? scanMembers(bytes, LIMITS.payloadDepth, member) : undefined;
+    const raw = inner?.findLast((one) => one.name === "rawPayload" && bytes[one.start] === QUOTE);
+    room.left -= name.length + end - start - (raw ? raw.end - raw.start : 0);
+  }
+  if (room.left < 0) throw tooLarge(`Besides its payloads, a request may hold ${LIMITS.requestBytes} bytes`);
+}
+
 /** Everything but the payload is parsed. That is cut out of the request as it is. */
-function messageAt(bytes: Buffer, loc: () => string[], span?: Span): unknown {
+function messageAt(bytes: Buffer, loc: () => string[], room: Room | undefined, span?: Span): unknown {
   const members = scanMembers(bytes, LIMITS.payloadDepth + 1, span);
   if (!members) throw invalid(loc(), "must be a JSON object");
+  if (room) spend(room, bytes, members);
   const message: Record<string, unknown> = {};
   for (const member of members) {
     const { name, start, end } = member;
@@ -46,7 +68,7 @@ function messageAt(bytes: Buffer, loc: () => string[], span?: Span): unknown {
 }
 
 export function parseMessage(bytes: Buffer): unknown {
-  return decoding(bytes, () => messageAt(bytes, () => BODY));
+  return decoding(bytes, () => messageAt(bytes, () => BODY, roomFor(bytes)));
 }
 
 export function parseBatch(bytes: Buffer): unknown {
@@ -55,7 +77,10 @@ export function parseBatch(bytes: Buffer): unknown {
     const spans = list && scanElements(bytes, LIMITS.payloadDepth + 2, list);
     // The service refuses anything but a list of the right length.
     if (!spans || spans.length > LIMITS.batchMessages) return {};
-    return { messages: spans.map((span, index) => messageAt(bytes, () => ["body", "messages", `[${index}]`], span)) };
+    const room = roomFor(bytes);
+    return {
+      messages: spans.map((span, index) => messageAt(bytes, () => ["body", "messages", `[${index}]`], room, span)),
+    };
   });
 }
 

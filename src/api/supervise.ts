@@ -4,6 +4,7 @@ import type { ApplicationRecord } from "../model/records.ts";
 import { appByName, unknownApp } from "../service/binding.ts";
 import { refuseOperatorsEndpoint, withheld } from "../service/withholding.ts";
 import { audit } from "./audit.ts";
+import { Load } from "./load.ts";
 import { POLICIES } from "./policy.ts";
 import { presenterFor } from "./presenter.ts";
 import { Answer, type AnyCall, type Route } from "./route.ts";
@@ -42,7 +43,7 @@ export function supervised(route: Route): Route["handle"] {
   const { access, id, kind = "tenant", path } = route;
   if (access === "send" || (access === "open" && path !== "/session")) return route.handle;
   const audited = POLICIES[id];
-  return async (call) => {
+  const handle: Route["handle"] = async (call) => {
     const { core, caller, reply, request } = call;
     const { token } = request;
     reply.headers(PRIVATE);
@@ -61,4 +62,5 @@ export function supervised(route: Route): Route["handle"] {
     const shown = await withheld(core, token.role, body);
     return result instanceof Answer ? new Answer(result.status, shown, result.headers) : shown;
   };
+  return (call) => call.core.one(Load).during(call.request, () => handle(call));
 }

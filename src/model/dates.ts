@@ -4,6 +4,10 @@ import { invalid } from "./errors.ts";
 const DATE =
   /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?(?: ?(?:Z|UTC)| ?([+ -])(\d\d)(?::?(\d\d))?)?)?$/;
 
+// An offset can carry a date out of the years that RFC 3339 can write.
+const FIRST_TIME = Date.parse("0000-01-01T00:00:00Z");
+const LAST_TIME = Date.parse("9999-12-31T23:59:59.999Z");
+
 /** Unix milliseconds of an ISO 8601 date as any SDK spells it. Without an offset it is UTC. */
 export function parseDate(text: string): number | undefined {
   const match = DATE.exec(text.trim().toUpperCase());
@@ -14,7 +18,7 @@ export function parseDate(text: string): number | undefined {
   if (midnight.getUTCDate() !== Number(day?.slice(8))) return undefined;
   const offset = `${sign === "-" ? "-" : "+"}${hours}:${minutes}`;
   const parsed = Date.parse(`${day}T${time}:${seconds}.${fraction.padEnd(3, "0").slice(0, 3)}${offset}`);
-  return Number.isNaN(parsed) ? undefined : parsed;
+  return parsed >= FIRST_TIME && parsed <= LAST_TIME ? parsed : undefined;
 }
 
 export function dateAt(loc: string[], value: string | Date): number;

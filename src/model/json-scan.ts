@@ -5,6 +5,15 @@ export class JsonSyntaxError extends Error {
   override readonly name = "JsonSyntaxError";
 }
 
+/** Each listed member or element takes far more memory than its text, so their number is bounded. */
+export const MAX_ENTRIES = 100_000;
+
+export class JsonTooWide extends JsonSyntaxError {
+  constructor() {
+    super(`A JSON object or array has more than ${MAX_ENTRIES} entries`);
+  }
+}
+
 /** The bytes from `start` up to, and not including, `end`. */
 export interface Span {
   start: number;
@@ -111,6 +120,7 @@ function skipLiteral(bytes: Uint8Array, at: number, end: number): number {
  */
 function scan(bytes: Uint8Array, start: number, end: number, maxDepth: number, marks: number[] | undefined): number {
   const outer: number[] = [];
+  const mostMarks = MAX_ENTRIES * (bytes[start] === OPEN_OBJECT ? 4 : 2);
   let container = END;
   let depth = 0;
   let at = start;
@@ -142,7 +152,7 @@ function scan(bytes: Uint8Array, start: number, end: number, maxDepth: number, m
     // A value has ended, and with it perhaps the containers around it.
     for (;;) {
       if (depth === 0) return at;
-      if (depth === 1) marks?.push(at);
+      if (depth === 1 && marks !== undefined && marks.push(at) > mostMarks) throw new JsonTooWide();
       at = skipSpace(bytes, at, end);
       const next = peek(bytes, at++, end);
       if (next === COMMA) break;

@@ -1,5 +1,13 @@
 import { isUtf8 } from "node:buffer";
-import { JsonSyntaxError, type Span, scanDocument, scanElements, scanMembers, scanValue } from "./json-scan.ts";
+import {
+  JsonSyntaxError,
+  JsonTooWide,
+  type Span,
+  scanDocument,
+  scanElements,
+  scanMembers,
+  scanValue,
+} from "./json-scan.ts";
 import { LIMITS } from "./limits.ts";
 import { MIB } from "./units.ts";
 
@@ -84,7 +92,12 @@ export function maskFields(bytes: Buffer, paths: string[]): Buffer {
   const document = documentOf(bytes);
   if (!document) return MASKED_TEXT;
   const found: Span[] = [];
-  findFields(bytes, document, paths, found);
+  try {
+    findFields(bytes, document, paths, found);
+  } catch (error) {
+    if (error instanceof JsonTooWide) return MASKED_TEXT;
+    throw error;
+  }
   return masked(bytes, found);
 }
 

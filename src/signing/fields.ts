@@ -1,5 +1,14 @@
-import { decodeString, JsonSyntaxError, type Span, scanElements, scanMembers } from "../model/json-scan.ts";
+import {
+  decodeString,
+  JsonSyntaxError,
+  JsonTooWide,
+  MAX_ENTRIES,
+  type Span,
+  scanElements,
+  scanMembers,
+} from "../model/json-scan.ts";
 import { isForm, isRecord, parsePayload } from "./payload.ts";
+import { VerificationError } from "./verification-error.ts";
 
 export type Path = readonly string[];
 
@@ -21,6 +30,7 @@ export class JsonValue implements Fields {
   #members: Array<Span & { name: string }> | undefined;
   #elements: Span[] | undefined;
   #isScanned = false;
+  #isTooWide = false;
   #visited: Map<string, JsonValue> | undefined;
 
   constructor(document: Buffer, span?: Span) {
@@ -43,6 +53,8 @@ export class JsonValue implements Fields {
 
   elements(): JsonValue[] | undefined {
     this.#scan();
+    if (this.#isTooWide)
+      throw new VerificationError("malformed_body", `The body lists more than ${MAX_ENTRIES} events`);
     return this.#elements?.map((span) => new JsonValue(this.#document, span));
   }
 
@@ -83,6 +95,7 @@ export class JsonValue implements Fields {
       if (!this.#members) this.#elements = scanElements(this.#document, MAX_DEPTH, this.#span);
     } catch (error) {
       if (!(error instanceof JsonSyntaxError)) throw error;
+      this.#isTooWide = error instanceof JsonTooWide;
     }
   }
 }

@@ -1,3 +1,5 @@
+import { MAX_ENTRIES } from "../model/json-scan.ts";
+
 export const FORM_TYPE = "application/x-www-form-urlencoded";
 export const JSON_TYPE = "application/json";
 
@@ -13,6 +15,11 @@ export interface WebhookEvent<Payload = unknown> {
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null;
+}
+
+/** A form is read before its signature is known, and each field takes far more memory than its text. */
+export function hasTooManyFields(text: string): boolean {
+  return text.length >= MAX_ENTRIES && text.split("&", MAX_ENTRIES + 1).length > MAX_ENTRIES;
 }
 
 /** Each name's values, in the order sent. */
@@ -52,7 +59,7 @@ export function parsePayload(body: string | Buffer, contentType: string | undefi
   if (text === "") return undefined;
   const json = /^\s*[[{]/.test(text) || /json/i.test(contentType ?? "") ? parseJson(text) : undefined;
   if (json !== undefined) return json;
-  if (isForm(contentType)) return parseForm(text);
+  if (isForm(contentType) && !hasTooManyFields(text)) return parseForm(text);
   return typeof body === "string" || Buffer.from(text).equals(body) ? text : body;
 }
 

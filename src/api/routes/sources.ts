@@ -1,5 +1,5 @@
 import { Type } from "typebox";
-import { dropIfStillSending, readNodeBody } from "../../adapters/body.ts";
+import { readNodeBody } from "../../adapters/body.ts";
 import { pageOf } from "../../model/schemas/common.ts";
 import { MessageOut } from "../../model/schemas/messages.ts";
 import {
@@ -35,21 +35,16 @@ const ingestRoutes = Object.entries(INGEST_METHODS).map(([id, method]) =>
     readsBody: true,
     response: Type.Unknown(),
     handle: async ({ core, params, request: { raw, originalUrl } }) => {
-      try {
-        const { status, headers, body } = await core.one(Reception).receive({
-          source: params.app,
-          token: params.token,
-          needsToken: true,
-          method: raw.method as string,
-          url: publicUrlOf(core.settings) + originalUrl,
-          headers: raw.headers,
-          readBody: () => readNodeBody(raw, payloadLimit(core.settings, "received")),
-        });
-        return new Answer(status, body === "" ? undefined : Buffer.from(body), headers);
-      } catch (error) {
-        if (!raw.complete) dropIfStillSending(raw);
-        throw error;
-      }
+      const { status, headers, body } = await core.one(Reception).receive({
+        source: params.app,
+        token: params.token,
+        needsToken: true,
+        method: raw.method as string,
+        url: publicUrlOf(core.settings) + originalUrl,
+        headers: raw.headers,
+        readBody: () => readNodeBody(raw, payloadLimit(core.settings, "received")),
+      });
+      return new Answer(status, body === "" ? undefined : Buffer.from(body), headers);
     },
   }),
 );

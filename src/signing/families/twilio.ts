@@ -1,8 +1,9 @@
 import { hash } from "node:crypto";
+import { MAX_ENTRIES } from "../../model/json-scan.ts";
 import { sameSignature } from "../hmac.ts";
 import type { Incoming } from "../incoming.ts";
-import { formValues, isForm } from "../payload.ts";
-import { malformedHeader, noMatchingSignature } from "../verification-error.ts";
+import { formValues, hasTooManyFields, isForm } from "../payload.ts";
+import { malformedHeader, noMatchingSignature, VerificationError } from "../verification-error.ts";
 import { hmac } from "./algorithms.ts";
 import type { Authenticate, Family } from "./family.ts";
 
@@ -12,7 +13,10 @@ const SHA1 = hmac("sha1", "base64");
 const SHA256 = hmac("sha256", "base64");
 
 function signedFields(body: Buffer): Buffer {
-  const fields = [...formValues(body.toString())].sort(([left], [right]) => (left < right ? -1 : 1));
+  const text = body.toString();
+  if (hasTooManyFields(text))
+    throw new VerificationError("malformed_body", `The form has more than ${MAX_ENTRIES} fields`);
+  const fields = [...formValues(text)].sort(([left], [right]) => (left < right ? -1 : 1));
   return Buffer.from(
     fields.flatMap(([name, values]) => [...new Set(values)].sort().map((value) => name + value)).join(""),
   );

@@ -3,6 +3,7 @@ import { badRequest, conflict, HookwrightError, notFound } from "../../model/err
 import { type Key, keyAt } from "../../model/ids.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { EndpointRecord, Flag } from "../../model/records.ts";
+import { KIB, MIB } from "../../model/units.ts";
 import type { Session } from "../session.ts";
 import { closeDeliveries, type Ended, orderUnordered } from "./deliveries.ts";
 import { revise } from "./installation.ts";
@@ -45,6 +46,28 @@ async function refuseNamesake({ db }: Session, appKey: number, uid: string, ownK
     .where("deletedAt", "is", null)
     .executeTakeFirst();
   if (namesake && namesake.key !== ownKey) throw conflict(`The endpoint uid "${uid}" is taken`);
+}
+
+/** So many of these fit under the limit, or nearly, that only a larger endpoint is worth adding up for. */
+const SMALL_ENDPOINT = 4 * KIB;
+
+function sizeOf({ url, config, secrets }: EndpointRecord): number {
+  return url.length + config.length + secrets.length;
+}
+
+/** Call after the write, which a refusal rolls back. */
+async function refuseBulk({ db }: Session, endpoint: EndpointRecord, sizeBefore: number): Promise<void> {
+  if (sizeOf(endpoint) <= Math.max(SMALL_ENDPOINT, sizeBefore)) return;
+  const { size } = await db
+    .selectFrom("endpoints")
+    .select(sql<number>`sum(length(url) + length(config) + length(secrets))`.as("size"))
+    .where("appKey", "=", endpoint.appKey)
+    .where("deletedAt", "is", null)
+    .executeTakeFirstOrThrow();
+  if (size > LIMITS.endpointBytes) {
+    const limit = `${LIMITS.endpointBytes / MIB} MiB`;
+    throw badRequest(`The settings of an application's endpoints may take ${limit} together`, "endpoints_too_large");
+  }
 }
 
 export const endpointReads = {
@@ -112,6 +135,7 @@ export const endpointWrites = {
       .returningAll()
       .executeTakeFirst();
     if (!created) throw conflict(`The endpoint id "${id}" is taken`);
+    await refuseBulk(session, created, 0);
     await revise(session, appKey);
     return created;
   },
@@ -134,6 +158,7 @@ export const endpointWrites = {
       .where("key", "=", key)
       .returningAll()
       .executeTakeFirstOrThrow();
+    await refuseBulk(session, after, sizeOf(before));
     if (restart) {
       await db
         .updateTable("queue")
