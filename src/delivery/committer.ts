@@ -36,6 +36,8 @@ export interface Settlement {
   endpointKey: number;
   messageKey: Key;
   owner: number;
+  /** As it was claimed. A resend changes it, and so makes this result void. */
+  since: number | null;
   outcome: Outcome | null;
   dueAt: number;
   failures: number;
@@ -90,6 +92,7 @@ export class Committer<Place = unknown> {
   #busy = false;
   #hurry = false;
   #justAnswered = false;
+  #abandoned = false;
   #timer: Timer | undefined;
   #whenSettled: Array<Pick<Waiting, "reject"> & { resolve(): void }> = [];
 
@@ -131,6 +134,7 @@ export class Committer<Place = unknown> {
 
   /** Gives up on results that could not be written. Their deliveries are still pending, and will be sent again. */
   abandon(): void {
+    this.#abandoned = true;
     this.#settlements = [];
     this.#timer?.cancel();
   }
@@ -172,7 +176,8 @@ export class Committer<Place = unknown> {
       if (outcome.kind === "collision") this.parts.keys.slot = (await this.parts.store.write("takeSlot", null)).result;
     } catch (error) {
       this.parts.log.warn({ err: error }, "commit failed");
-      if (places.some(Boolean)) this.handover.lose(commit.owner);
+      // It may have landed, or still land: with deliveries that no lane has, or returning some that were claimed again.
+      if (places.some(Boolean) || settlements.some(({ outcome }) => outcome === null)) this.handover.lose(commit.owner);
       this.#undo(batch, settlements, places);
       for (const { reject } of [...batch, ...this.#whenSettled.splice(0)]) reject(error);
       this.#hurry = false;
@@ -281,7 +286,7 @@ export class Committer<Place = unknown> {
       const place = places[index];
       if (place) this.handover.cancel(place, routed);
     });
-    this.#settlements = settlements.concat(this.#settlements);
+    if (!this.#abandoned) this.#settlements = settlements.concat(this.#settlements);
     this.#hurry = true;
   }
 

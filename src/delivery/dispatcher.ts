@@ -121,7 +121,7 @@ export class Dispatcher implements LaneHost, Handover<Lane> {
   }
 
   fill(lane: Lane, { message, details }: RoutedMessage, owner: number): void {
-    lane.fill({ message, details, owner, failures: 0, manual: 0, orderKey: null, dueAt: 0 });
+    lane.fill({ message, details, owner, since: null, failures: 0, manual: 0, orderKey: null, dueAt: 0 });
   }
 
   cancel(lane: Lane, { message }: RoutedMessage): void {

@@ -9,6 +9,8 @@ import type { Membership } from "./membership.ts";
 import type { DeliveryParts } from "./parts.ts";
 
 const NEVER = Number.POSITIVE_INFINITY;
+/** By then every node routes by an endpoint's new version, and what was routed by the old one has been committed. */
+const SETTLING = 2 * SECOND;
 
 /** One lane's view of its backlog in the database: when something is due there, and the claiming of it. */
 export class Feed {
@@ -20,7 +22,8 @@ export class Feed {
   #claimedAt = 0;
   #dueAt = NEVER;
   #restUntil = 0;
-  #leasedTo = 0;
+  #lease = { owner: 0, version: 0 };
+  #tidyAt = NEVER;
   /** Where the walk over an ordered endpoint's resources stands. */
   #after: string | null = null;
   #foundOnWalk = false;
@@ -29,16 +32,13 @@ export class Feed {
     private readonly host: { parts: DeliveryParts; membership: Membership; health: Health; noteActivity(): void },
   ) {}
 
-  get leased(): boolean {
-    return this.#leasedTo !== 0 && this.#leasedTo === this.host.membership.owner;
-  }
-
   get sinceClaim(): number {
     return this.host.parts.clock.elapsed() - this.#claimedAt;
   }
 
-  forgetLease(): void {
-    this.#leasedTo = 0;
+  /** Whether this node may send to it. Any edit may have freed the lease, so one holds for one version. */
+  mayServe({ exclusive, record }: EndpointRoute): boolean {
+    return !exclusive || (this.#lease.version === record.version && this.#lease.owner === this.host.membership.owner);
   }
 
   note(dueAt: number): void {
@@ -63,7 +63,6 @@ export class Feed {
       this.note(0);
     } catch (error) {
       parts.log.warn({ err: error, endpointId: route.record.id }, "could not read the backlog");
-      membership.lose(owner);
       this.#rest();
     } finally {
       this.busy = false;
@@ -75,13 +74,14 @@ export class Feed {
     const { parts, membership, health } = this.host;
     const { record, exclusive } = route;
     const request = { endpointKey: record.key, version: record.version, owner, limit, bytes, exclusive };
-    const { result } = await parts.store.write("claimDeliveries", {
-      ...request,
-      after: this.#after,
-      key: parts.keys.next(),
-    });
+    const tidy = parts.clock.elapsed() >= this.#tidyAt;
+    const { result } = await parts.store
+      .write("claimDeliveries", { ...request, after: this.#after, tidy, key: parts.keys.next() })
+      .catch((error: unknown) => {
+        membership.lose(owner);
+        throw error;
+      });
     if (result.kind !== "claimed") {
-      this.forgetLease();
       if (result.kind === "lost") membership.lose(owner);
       if (result.kind === "elsewhere") this.#restUntil = parts.clock.elapsed() + SECOND;
       else this.note(0);
@@ -90,8 +90,11 @@ export class Feed {
       return [];
     }
     const { deliveries, nextDueAt, after, failingSince } = result;
-    if (exclusive) this.#leasedTo = owner;
     this.#claimedAt = parts.clock.elapsed();
+    if (tidy) this.#tidyAt = NEVER;
+    if (record.ordered && record.version > 1 && record.version !== this.#lease.version)
+      this.#tidyAt = this.#claimedAt + SETTLING;
+    if (exclusive) this.#lease = { owner, version: record.version };
     this.cameEmpty = deliveries.length === 0;
     if (!this.cameEmpty) this.host.noteActivity();
     if (!health.isUnsaved(record.key)) record.failingSince = failingSince;

@@ -7,6 +7,8 @@ export interface Job {
   message: WholeMessage;
   details: MessageDetails;
   owner: number;
+  /** When its schedule began, if later than the message's time. */
+  since: number | null;
   failures: number;
   manual: Flag;
   orderKey: string | null;

@@ -74,7 +74,7 @@ export class Lane {
 
   /** Keeps a place for a message whose commit is about to be written, if there is room. */
   reserve(route: EndpointRoute, message: WholeMessage): boolean {
-    if (route !== this.route && this.route.app.stale) this.#adopt(route);
+    if (this.route.app.stale && !route.app.stale) this.#adopt(route);
     const { size, proven } = this.#window;
     const most = proven ? Math.min(size, this.#ruleLimit) * WINDOWS_AHEAD : size;
     return this.#takesFresh && this.#holding.reserve(message, Math.min(most, this.route.rate ?? most));
@@ -108,6 +108,7 @@ export class Lane {
     if (stopping || this.#gone) return this.#giveBackAll();
     if (this.route.app.stale) return void this.#reload();
     if (!this.route.active) return this.#giveBackAll();
+    if (this.#holding.bytes > 0 && !this.#feed.mayServe(this.route)) this.#giveBackAll();
     if (this.#holding.fresh > 0 && !this.#takesFresh) this.#giveBack(this.#holding.takeFresh());
     if (!membership.maySend) return;
     while (this.#startNext());
@@ -123,10 +124,7 @@ export class Lane {
     const bytes = this.#holding.room;
     if (limit === 0 || !this.host.membership.maySend || this.host.stopping) return;
     if (bytes <= 0) return this.#pumpAfter(SECOND / 10);
-    const { route } = this;
-    const jobs = await this.#feed.claim(route, limit, bytes);
-    for (const job of jobs) this.#holding.addClaimed(job);
-    if (route.record.version !== this.route.record.version) this.#giveBackAll();
+    for (const job of await this.#feed.claim(this.route, limit, bytes)) this.#holding.addClaimed(job);
     this.pump();
   }
 
@@ -150,8 +148,8 @@ export class Lane {
   }
 
   get #takesFresh(): boolean {
-    const { active, exclusive, record } = this.route;
-    return active && !this.#window.open && !record.ordered && (!exclusive || this.#feed.leased);
+    const { active, record } = this.route;
+    return active && !this.#window.open && !record.ordered && this.#feed.mayServe(this.route);
   }
 
   /** How many deliveries to claim now. */
@@ -214,21 +212,16 @@ export class Lane {
 
   #finish(attempt: Attempt, round: number): void {
     const { job, route, result } = attempt;
-    const { parts, capacity, health } = this.host;
-    if (result.postponeMs !== undefined) this.#settle(job, Math.ceil(parts.clock.now() + result.postponeMs));
-    else {
-      // What a former URL answered says nothing of the present one.
-      if (route.record.restarts === this.route.record.restarts) {
-        this.#window.record(result, job.message.key, round);
-        health.note(this.route, result.cause !== undefined, this.#window.open);
-        if (this.#window.open) this.#trip();
-        else if (!route.rate) this.#notBefore = 0;
-      }
-      this.#conclude(job, route, conclude(parts, attempt));
+    const { parts, health } = this.host;
+    if (result.postponeMs !== undefined) return this.#end(job, Math.ceil(parts.clock.now() + result.postponeMs));
+    // What a former URL answered says nothing of the present one.
+    if (route.record.restarts === this.route.record.restarts) {
+      this.#window.record(result, job.message.key, round);
+      health.note(this.route, result.cause !== undefined, this.#window.open);
+      if (this.#window.open) this.#trip();
+      else if (!route.rate) this.#notBefore = 0;
     }
-    capacity.countRequest(this.#usage, --this.inFlight, -1);
-    this.host.released(this.appKey);
-    this.pump();
+    this.#conclude(job, route, conclude(parts, attempt));
   }
 
   #trip(): void {
@@ -240,24 +233,35 @@ export class Lane {
   }
 
   #conclude(job: Job, route: EndpointRoute, event: AttemptEvent): void {
-    const { parts, membership } = this.host;
+    const { parts } = this.host;
     const { config, record } = this.route;
     // The URL was changed during the attempt, and the new one gets a whole schedule.
     if (event.attempt.cause !== null && route.record.url !== record.url) {
-      event.attempt.outcome = null;
-      event.retryAt = Math.floor(parts.clock.now());
       job.failures = -1;
+      return this.#retry(job, 0, event);
     }
     if (event.attempt.outcome !== OUTCOME.dead || !config.pauseOnDeadLetter)
-      return this.#settle(job, event.retryAt ?? 0, event);
-    // The pause is written first, so that no node can take the next in line.
+      return this.#end(job, event.retryAt ?? 0, event);
+    // The pause is written first, so that no node can take the next in line. Without it, this one stays first.
     changeEndpoint(parts, route.app.record, { key: route.record.key, fields: { paused: 1 } }).then(
-      () => this.#settle(job, 0, event),
-      () => {
-        membership.lose(job.owner);
-        this.#holding.release(job, true);
-      },
+      () => this.#end(job, 0, event),
+      () => this.#retry(job, SECOND, event),
     );
+  }
+
+  /** Whatever the schedule says. */
+  #retry(job: Job, wait: number, event: AttemptEvent): void {
+    event.attempt.outcome = null;
+    event.retryAt = Math.floor(this.host.parts.clock.now()) + wait;
+    this.#end(job, event.retryAt, event);
+  }
+
+  /** An attempt counts as in flight until the committer has its result, so that a shutdown waits for that. */
+  #end(job: Job, dueAt: number, event?: AttemptEvent): void {
+    this.#settle(job, dueAt, event);
+    this.host.capacity.countRequest(this.#usage, --this.inFlight, -1);
+    this.host.released(this.appKey);
+    this.pump();
   }
 
   /** Hands the delivery's fate to the next commit. Without `event`, nothing was tried. */
@@ -276,6 +280,7 @@ export class Lane {
         endpointKey: route.record.key,
         messageKey: job.message.key,
         owner: job.owner,
+        since: job.since,
         outcome,
         dueAt,
         failures: event ? job.failures + 1 : job.failures,
@@ -318,10 +323,6 @@ export class Lane {
       this.#giveBackAll();
     } else if (this.host.health.isUnsaved(route.record.key)) {
       Object.assign(route.record, { failingSince: before.record.failingSince, breakerOpen: before.record.breakerOpen });
-    }
-    if (route.exclusive !== before.exclusive || route.record.ordered !== before.record.ordered) {
-      this.#feed.forgetLease();
-      this.#giveBackAll();
     }
   }
 

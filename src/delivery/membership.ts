@@ -69,7 +69,7 @@ export class Membership {
     return this.maySend && this.#leases.get(name) === this.owner;
   }
 
-  /** Whether this is the one node to do the named work. A lease, once taken, lasts for the epoch. */
+  /** Whether this is the one node to do the named work. A lease, once taken, lasts until the node leaves or falls silent. */
   async holds(name: string): Promise<boolean> {
     const { owner } = this;
     if (!this.maySend) return false;
@@ -80,7 +80,6 @@ export class Membership {
   }
 
   async #step(): Promise<number> {
-    const wasSending = this.maySend;
     if (this.owner === 0) await this.hooks.beforeRejoin();
     const { owner } = this;
     const sentAt = this.clock.elapsed();
@@ -93,6 +92,8 @@ export class Membership {
       if (!result.alive) this.lose(owner);
       retired = result.retired;
     }
+    // Asked after the wait, since trust may have run out during it.
+    const wasSending = this.maySend;
     this.#trustedUntil = sentAt + TRUST;
     if (retired > 0) this.log.warn({ nodes: retired }, "took over from silent nodes");
     if (retired > 0 || !wasSending || this.owner !== owner) this.hooks.onNews();

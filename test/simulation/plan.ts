@@ -118,9 +118,13 @@ export function planOf(seed: number): Plan {
   const handlers = dice.chance(0.3);
   const actions = actionsOf(dice, endpoints.length, handlers);
   let at = 0;
-  const steps = Array.from({ length: 10 + dice.below(30) }, () => {
+  const steps = Array.from({ length: 10 + dice.below(30) }, (): Step => {
     at += dice.below(dice.pick([3, 20, 20, 100, 400]));
     return { at, node: dice.below(nodes), ...dice.pick(actions)() };
   });
+  // Most races need a request in flight.
+  for (const endpoint of endpoints.keys()) {
+    if (dice.chance(0.4)) steps.unshift({ at: 0, node: 0, kind: "behave", endpoint, as: dice.pick(["slow", "flaky"]) });
+  }
   return { seed, nodes, endpoints, handlers, poison: dice.pick([0, 0, 0.05]), latency: dice.pick([1, 4, 15]), steps };
 }

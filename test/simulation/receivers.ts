@@ -12,7 +12,14 @@ export class Receivers {
 
   constructor(private readonly world: World) {}
 
-  take(node: Node, target: Target, pairs: string[], bytes: Uint8Array, timeout: number, done: (answer: Answer) => void) {
+  take(
+    node: Node,
+    target: Target,
+    pairs: string[],
+    bytes: Uint8Array,
+    timeout: number,
+    done: (answer: Answer) => void,
+  ) {
     const { world } = this;
     try {
       const body = Buffer.from(bytes).toString();

@@ -158,7 +158,9 @@ export async function perform(world: World, step: Step): Promise<unknown> {
     }
     case "rotate": {
       const input = { key: secretOf(world), gracePeriodSeconds: 0 };
-      return change(world, step, { secret: input.key }, (hooks, uid) => hooks.endpoints.rotateSecret("acme", uid, input));
+      return change(world, step, { secret: input.key }, (hooks, uid) =>
+        hooks.endpoints.rotateSecret("acme", uid, input),
+      );
     }
     case "pause":
     case "resume":

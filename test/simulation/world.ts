@@ -72,7 +72,8 @@ export class World {
   }
 
   fail(error: unknown) {
-    this.#violation ??= error instanceof Violation ? error : new Violation("no unexpected error", `${(error as Error).stack}`);
+    this.#violation ??=
+      error instanceof Violation ? error : new Violation("no unexpected error", `${(error as Error).stack}`);
   }
 
   identify(message: Message, id: string) {
@@ -183,7 +184,8 @@ export class World {
       const { activeLanes, extraRequests, bytes } = Hookwright.coreOf(hooks).dispatcher.capacity.total;
       return activeLanes !== 0 || extraRequests !== 0 || bytes !== 0;
     };
-    const mayStillWrite = () => [...this.#lives.keys()].some(({ faultAt }) => faultAt >= 0 && faultAt + 500 > this.time.now);
+    const mayStillWrite = () =>
+      [...this.#lives.keys()].some(({ faultAt }) => faultAt >= 0 && faultAt + 500 > this.time.now);
     while (pending.get() || this.nodes.some(isHolding) || mayStillWrite()) {
       for (const uid of paused.pluck().all() as string[]) {
         const step = { endpoint: Number(uid.slice(1)), node: 0 };
@@ -195,7 +197,9 @@ export class World {
 
   #describeQueue() {
     const { connection } = this.database;
-    const rows = connection.prepare("select endpoint_key, owner, count(*) as count from hookwright_queue group by 1, 2");
+    const rows = connection.prepare(
+      "select endpoint_key, owner, count(*) as count from hookwright_queue group by 1, 2",
+    );
     const held = this.nodes.map(({ hooks }) => Hookwright.coreOf(hooks).dispatcher.capacity.total);
     return JSON.stringify({ pending: rows.all(), held });
   }
@@ -205,7 +209,9 @@ export class World {
       join hookwright_messages as m on m.key = a.message_key join hookwright_endpoints as e on e.key = a.endpoint_key
       where outcome is not null`;
     const endings = new Map<string, Ending[]>();
-    for (const { delivery, ...ending } of this.database.connection.prepare<[], Ending & { delivery: string }>(select).all()) {
+    for (const { delivery, ...ending } of this.database.connection
+      .prepare<[], Ending & { delivery: string }>(select)
+      .all()) {
       endings.set(delivery, [...(endings.get(delivery) ?? []), ending]);
     }
     for (const message of this.messages.values()) {

@@ -28,11 +28,13 @@ export interface ClaimRequest {
   exclusive: boolean;
   /** On an ordered endpoint: the resource after which to go on looking. */
   after: string | null;
+  /** On an ordered endpoint: look through its whole queue for deliveries that have no place in the order. */
+  tidy: boolean;
   /** Dates the ending of a delivery whose payload is gone. */
   key: Key;
 }
 
-export type ClaimedDelivery = Pick<QueueRecord, "dueAt" | "failures" | "manual" | "orderKey"> & {
+export type ClaimedDelivery = Pick<QueueRecord, "dueAt" | "since" | "failures" | "manual" | "orderKey"> & {
   message: WholeMessage;
 };
 
@@ -65,7 +67,7 @@ function sizeOf(messageKey: string): RawBuilder<number | null> {
   return sql`(select length(payload) from ${sql.table("messages")} where key = ${sql.ref(messageKey)})`;
 }
 
-const LINE = sql`line.message_key, line.owner, line.due_at, line.failures, line.manual, line.order_key,
+const LINE = sql`line.message_key, line.owner, line.due_at, line.since, line.failures, line.manual, line.order_key,
   ${sizeOf("line.messageKey")} as size`;
 
 /** Fresh backlog takes turns with retries and replays, so that neither can starve the other. */
@@ -77,7 +79,7 @@ async function selectDue({ db, now }: Session, { endpointKey, limit, bytes }: Cl
     .orderBy("dueAt")
     .orderBy("messageKey");
   const candidates = waiting
-    .select(["messageKey", "dueAt", "failures", "manual", "orderKey", sizeOf("queue.messageKey").as("size")])
+    .select(["messageKey", "dueAt", "since", "failures", "manual", "orderKey", sizeOf("queue.messageKey").as("size")])
     .forUpdate()
     .skipLocked();
   const due = await candidates.where("dueAt", ">", 0).where("dueAt", "<=", now).limit(limit).execute();
@@ -170,9 +172,9 @@ async function take(session: Session, request: ClaimRequest, chosen: Candidate[]
   const messages = new Map(rows.filter(({ payload }) => payload !== null).map((row) => [row.key, row as WholeMessage]));
   const expunged = [...owned].filter((messageKey) => !messages.has(messageKey));
   await endDeliveries(session, { endpointKey, key, outcome: OUTCOME.cancelled, cause: "expunged" }, expunged);
-  return chosen.flatMap(({ messageKey, dueAt, failures, manual, orderKey }) => {
+  return chosen.flatMap(({ messageKey, dueAt, since, failures, manual, orderKey }) => {
     const message = owned.has(messageKey) && messages.get(messageKey);
-    return message ? [{ message, dueAt, failures, manual, orderKey }] : [];
+    return message ? [{ message, dueAt, since, failures, manual, orderKey }] : [];
   });
 }
 
@@ -215,6 +217,7 @@ export const backlogWrites = {
     if (endpoint?.version !== request.version) return { kind: "stale" };
     if (request.exclusive && !(await holdLease(session, `endpoint ${endpointKey}`, owner)))
       return { kind: "elsewhere" };
+    if (endpoint.ordered && request.tidy) await orderUnordered(session, endpointKey);
     const { chosen, nextDueAt, after } = await (endpoint.ordered ? selectHeads : selectDue)(session, request);
     const deliveries = await take(session, request, chosen);
     return { kind: "claimed", deliveries, nextDueAt, after, failingSince: endpoint.failingSince };

@@ -1,10 +1,14 @@
 import type { Session } from "../session.ts";
 
-/** Returns a node's deliveries and leases. The row goes first: that waits for any commit still running in its name. */
-async function retire({ db, presence }: Session, owner: number): Promise<void> {
+/**
+ * Returns an epoch's deliveries, and its leases unless they pass to `heir`. The row goes first: that waits for any
+ * commit still running in its name.
+ */
+async function retire({ db, presence }: Session, owner: number, heir?: number): Promise<void> {
   const node = await db.deleteFrom("nodes").where("owner", "=", owner).returning("presence").executeTakeFirst();
   if (!node) return;
-  await db.deleteFrom("leases").where("owner", "=", owner).execute();
+  if (heir === undefined) await db.deleteFrom("leases").where("owner", "=", owner).execute();
+  else await db.updateTable("leases").set({ owner: heir }).where("owner", "=", owner).execute();
   await db.updateTable("queue").set({ owner: null }).where("owner", "=", owner).execute();
   presence.drop(node.presence);
 }
@@ -42,14 +46,15 @@ export const nodeWrites = {
     session: Session,
     { presence, previous, silence }: { presence: string; previous: number; silence: number },
   ): Promise<number> {
-    await retire(session, previous);
-    await retireDead(session, silence);
     session.presence.hold(presence);
     const { owner } = await session.db
       .insertInto("nodes")
       .values({ presence, heartbeatAt: session.leaseClock })
       .returning("owner")
       .executeTakeFirstOrThrow();
+    // The node keeps its leases: it alone knows which of its requests are still in flight.
+    await retire(session, previous, owner);
+    await retireDead(session, silence);
     return owner;
   },
 
