@@ -134,7 +134,7 @@ export class Node extends Process implements Sender {
       // An epoch that nobody knows of has the node's leases, and is silent.
       if (fails && name === "joinNodes") this.silentAt = askedAt;
       if (trouble?.as === "refuse") return this.world.trace(`${this.name} ${name} refuse`);
-      time.after(trouble?.as === "late" ? there + dice.below(LATEST_LANDING) : there, () => {
+      time.after(trouble?.as === "late" ? there + Math.min(trouble.delay ?? 0, LATEST_LANDING) : there, () => {
         if (!POLLS.has(name) || trouble) this.world.trace(`${this.name} ${name} ${trouble?.as ?? ""}`);
         if (this.dead && this.#closed) return;
         perform().then(

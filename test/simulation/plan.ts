@@ -90,7 +90,7 @@ function actionsOf(dice: Dice, endpoints: number, handlers: boolean) {
     share: dice.pick([0.1, 0.5, 1]),
     lasts: dice.pick([20, 20, 200, 200, 1200, 1200, 1200, 9000]),
     only: dice.pick([undefined, undefined, "commit", "commit", "claimDeliveries", "heartbeat"]),
-    delay: dice.pick([30, 300, 300, 5500]),
+    delay: dice.pick([30, 300, 300, 3000, 5500]),
   });
   const work = [send, send, send, send, ...(handlers ? [(): Action => ({ kind: "receive", count: 3 })] : [])];
   const others: Array<() => Action> = [

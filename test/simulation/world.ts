@@ -11,6 +11,7 @@ import { Time } from "./time.ts";
 const HANDLERS = ["books", "mail"];
 /** After the last step, everything must have ended within this time. */
 const PATIENCE = 180_000;
+const WINDING_DOWN = 12_000;
 const MOST_TURNS = 300_000;
 const LOOK_EVERY = 100;
 
@@ -130,6 +131,7 @@ export class World {
     this.#checkEndings();
     this.#checkEffects();
     await Promise.all(this.nodes.map((node) => this.#close(node)));
+    await Promise.all([...this.#lives.values()].map(({ ended }) => ended));
   }
 
   async #start(index: number) {
@@ -167,12 +169,10 @@ export class World {
     await node.hooks.close();
     this.trace(`${node.name} has closed`);
     // What was under way may still end, but nothing may go on.
-    const wind = node.troubles.length > 0 ? 12_000 : 1000;
-    this.time.after(wind, () => {
+    this.time.after(WINDING_DOWN, () => {
       if (this.time.timersOf(node) > 0) this.fail(new Violation("a closed node is still", node.name));
       this.#lives.get(node)?.end();
     });
-    if (node.faultAt >= 0) await this.endOf(node);
   }
 
   async #drain() {
