@@ -8,10 +8,15 @@ export async function startProxy(databaseUrl: string) {
   const port = Number(url.port);
   const sockets = new Set<Socket>();
   let stalled = false;
+  let bytesLeft = Number.POSITIVE_INFINITY;
 
   function relay(from: Socket, to: Socket) {
     sockets.add(from.setNoDelay());
-    from.on("data", (bytes) => to.write(bytes));
+    from.on("data", (bytes) => {
+      to.write(bytes);
+      bytesLeft -= bytes.length;
+      if (bytesLeft < 0) from.pause();
+    });
     from.on("error", () => {});
     from.on("close", () => {
       sockets.delete(from);
@@ -36,14 +41,18 @@ export async function startProxy(databaseUrl: string) {
     /** Holds back every byte, of new connections too. */
     stall() {
       stalled = true;
-      proxy.strand();
-    },
-    /** Present connections fall silent and new ones work, as after a failover. */
-    strand() {
       for (const socket of sockets) socket.pause();
+    },
+    /** Stops reading in the middle of whatever it is carrying then. */
+    stallAfter(bytes: number) {
+      bytesLeft = bytes;
+    },
+    get isStuck() {
+      return bytesLeft < 0;
     },
     flow() {
       stalled = false;
+      bytesLeft = Number.POSITIVE_INFINITY;
       for (const socket of sockets) socket.resume();
     },
   };

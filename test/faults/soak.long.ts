@@ -66,7 +66,7 @@ test.each(DATABASES)("%s stays level with retention on", async (kind) => {
   const samples: Array<Record<keyof typeof GAUGES, number>> = [];
   let last = { at: 0, delivered: 0, cpuMicros: 0 };
   while (elapsed() < MINUTES * 60_000) {
-    await sleep(SAMPLE_EVERY - (elapsed() % SAMPLE_EVERY));
+    await sleep(SAMPLE_EVERY);
     const { cpuMicros, ...usage } = usageOf(Number(node.child.pid));
     const now = { at: elapsed(), delivered: ledger.delivered, cpuMicros };
     const sample = {

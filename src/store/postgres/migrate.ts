@@ -35,6 +35,10 @@ export async function migrate(session: Session, allowed: boolean): Promise<void>
   const seen = await inspect(session);
   if (seen.version === FORMAT_VERSION) return;
   if (!allowed) throw migrationNeeded(seen.version);
+  // Limits that suit the application's queries would fail a node that only waits for another's migration.
+  await sql`select set_config('statement_timeout', '0', true), set_config('lock_timeout', '0', true)`.execute(
+    session.db,
+  );
   await sql`select pg_advisory_xact_lock(${MIGRATION_LOCK})`.execute(session.db);
   const { version, hasSchema } = await inspect(session);
   if (!hasSchema) await sql`create schema hookwright`.execute(session.db);

@@ -1,6 +1,6 @@
 import Database from "better-sqlite3";
 
-const BUSY_TIMEOUT = 5000;
+export const BUSY_TIMEOUT = 5000;
 
 export function connect(path: string, options: Database.Options = {}): Database.Database {
   const connection = new Database(path, { timeout: BUSY_TIMEOUT, ...options });

@@ -15,6 +15,7 @@ import { PrefixingCompiler, sqliteSpelling } from "./dialect.ts";
 import { type GroupCommit, prepareGroupCommit } from "./group-commit.ts";
 import { LockFiles } from "./presence.ts";
 import { RECENT_CLAIMS_TABLE } from "./recent-claims.ts";
+import { LOG_LIMIT, WriteLock } from "./write-lock.ts";
 
 export interface EngineOptions {
   path: string;
@@ -40,12 +41,14 @@ export class SqliteEngine {
   readonly #db: Kysely<Tables>;
   readonly #cipher: Cipher;
   readonly #presence: LockFiles;
+  readonly #writeLock: WriteLock;
   #groupCommit: GroupCommit | undefined;
 
   constructor({ path, encryptionKey }: EngineOptions) {
     this.#connection = connect(path);
     this.#cipher = new Cipher(encryptionKey);
     this.#presence = new LockFiles(path);
+    this.#writeLock = new WriteLock(this.#connection);
     this.#db = queryBuilder(new PrefixingCompiler(), new SqliteAdapter(), async (query) => this.#execute(query));
   }
 
@@ -82,17 +85,19 @@ export class SqliteEngine {
 
   #commit(commit: Commit): CommitOutcome {
     this.#groupCommit ??= prepareGroupCommit(this.#connection);
-    this.#run("begin immediate");
+    this.#writeLock.take();
     const outcome = this.#groupCommit(commit);
     if (outcome.kind === "committed") this.#run("commit");
     return outcome;
   }
 
   async #transaction<T>(work: () => Promise<T>): Promise<T> {
-    this.#run("begin immediate");
-    const result = await work();
-    this.#run("commit");
-    return result;
+    this.#writeLock.take();
+    return this.#presence.unlessFailing(async () => {
+      const result = await work();
+      this.#run("commit");
+      return result;
+    });
   }
 
   async #open(session: Session, migrate: boolean): Promise<void> {
@@ -121,7 +126,7 @@ export class SqliteEngine {
       }
     }
     this.#connection.pragma("wal_autocheckpoint = 8000");
-    this.#connection.pragma("journal_size_limit = 67108864");
+    this.#connection.pragma(`journal_size_limit = ${LOG_LIMIT}`);
     // Zeroes what expunging and retention delete, wherever that costs no extra write.
     this.#connection.pragma("secure_delete = FAST");
   }

@@ -32,6 +32,17 @@ export class LockFiles implements Presence {
     }
   }
 
+  /** Runs a transaction, and drops the locks that it took if it fails: no row names them, so nobody else would. */
+  async unlessFailing<T>(transaction: () => Promise<T>): Promise<T> {
+    const before = new Set(this.#held.keys());
+    try {
+      return await transaction();
+    } catch (error) {
+      for (const name of this.#held.keys()) if (!before.has(name)) this.drop(name);
+      throw error;
+    }
+  }
+
   dropAll(): void {
     for (const name of this.#held.keys()) this.drop(name);
   }
