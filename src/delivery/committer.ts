@@ -179,7 +179,7 @@ export class Committer<Place = unknown> {
       // It may have landed, or still land: with deliveries that no lane has, or returning some that were claimed again.
       if (places.some(Boolean) || settlements.some(({ outcome }) => outcome === null)) this.handover.lose(commit.owner);
       this.#undo(batch, settlements, places);
-      for (const { reject } of [...batch, ...this.#whenSettled.splice(0)]) reject(error);
+      for (const { reject } of [...batch, ...this.#takeRelayed(), ...this.#whenSettled.splice(0)]) reject(error);
       this.#hurry = false;
       this.#busy = false;
       return this.#next(RETRY_PAUSE);
@@ -306,6 +306,16 @@ export class Committer<Place = unknown> {
     }
     for (const { bytes } of again) this.#waitingBytes += bytes;
     this.#waiting = again.concat(this.#waiting);
+    if (outcome.kind === "collision") for (const { resolve } of this.#takeRelayed()) resolve(verdict);
+  }
+
+  /** When a commit does not go through, the outbox rows that wait behind it must not overtake those that were in it. */
+  #takeRelayed(): Waiting[] {
+    const isRelayed = ({ acceptance }: Waiting): boolean => acceptance.outboxPosition !== undefined;
+    const relayed = this.#waiting.filter(isRelayed);
+    this.#waiting = this.#waiting.filter((waiting) => !isRelayed(waiting));
+    for (const { bytes } of relayed) this.#waitingBytes -= bytes;
+    return relayed;
   }
 }
 

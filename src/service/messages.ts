@@ -27,6 +27,7 @@ import { Catalog } from "./catalog.ts";
 import { checkedMessage, type DraftContext, draftOf } from "./drafts.ts";
 import { type Draft, Intake } from "./intake.ts";
 import { messageCursor, selectionOf, startsAtOldest } from "./message-query.ts";
+import { lookUpForOutbox } from "./outbox-look-up.ts";
 import { OutboxRelay } from "./outbox-relay.ts";
 import { paginate } from "./paging.ts";
 import { Service } from "./service.ts";
@@ -194,11 +195,13 @@ export class Messages<Events = AnyEvents> extends Service {
         "idempotencyKey does not apply inside a transaction, which happens once anyway: give an eventId",
       );
     }
-    if (!core.revisions.isFresh()) await core.revisions.refresh();
-    const app = await this.#findOrCreate(name, inputs);
-    const drafts = this.#drafts(inputs, batch, await core.one(Catalog).load(), app.record);
-    const messages = drafts.map((draft) => core.one(Intake).messageOf(app.record.key, draft));
-    await core.store.outbox.add(options.transaction as PostgresTransaction, messages.map(forOutbox));
+    const transaction = options.transaction as PostgresTransaction;
+    const found = await lookUpForOutbox(core, transaction, name, inputs);
+    // The transaction's snapshot may be older than the application.
+    const appKey = found.appKey ?? (await this.#loadOrCreate(name, inputs)).record.key;
+    const drafts = this.#drafts(inputs, batch, found.types, found.app);
+    const messages = drafts.map((draft) => core.one(Intake).messageOf(appKey, draft));
+    await core.store.outbox.add(transaction, messages.map(forOutbox));
     this.#expectRelay();
     return messages;
   }

@@ -24,6 +24,11 @@ export interface Written<T> {
 /** Each database takes the caller's transaction in one of these ways, and refuses the other with the cure. */
 export interface Outbox {
   add(transaction: PostgresTransaction, messages: WholeMessage[]): Promise<void>;
+  lookUp(
+    transaction: PostgresTransaction,
+    app: string,
+    eventTypes: string[],
+  ): Promise<{ appKey: number | undefined; eventTypes: EventTypeRecord[] }>;
   addSync(connection: SqliteConnection, message: WholeMessage): void;
   lookUpSync(app: string, eventType: string): { appKey: number | undefined; eventType: EventTypeRecord | undefined };
 }

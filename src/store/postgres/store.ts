@@ -75,6 +75,7 @@ export class PostgresStore implements Store {
     const store = new PostgresStore(options);
     try {
       await store.#transaction((session) => migrate(session, options.migrate));
+      await store.outbox.identify();
       return store;
     } catch (error) {
       await store.close();

@@ -14,7 +14,11 @@ export class SqliteOutbox implements Outbox {
     private readonly ownConnection: () => Database.Database,
   ) {}
 
-  async add(): Promise<void> {
+  add(): Promise<never> {
+    return this.lookUp();
+  }
+
+  async lookUp(): Promise<never> {
     throw badRequest("A SQLite transaction is synchronous: use messages.sendSync with your better-sqlite3 connection");
   }
 
@@ -33,7 +37,13 @@ export class SqliteOutbox implements Outbox {
   }
 
   addSync(connection: SqliteConnection, message: WholeMessage): void {
-    (this.#inserts.get(connection) ?? this.#prepare(connection)).run(messageValues(message));
+    const insert = this.#inserts.get(connection) ?? this.#prepare(connection);
+    if (!connection.inTransaction) {
+      throw badRequest(
+        "The connection is in no transaction, so the message would commit alone. Call sendSync inside db.transaction()",
+      );
+    }
+    insert.run(messageValues(message));
   }
 
   /** Refuses anything but a connection to Hookwright's own file. */
