@@ -1,15 +1,16 @@
 #!/usr/bin/env node
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 
-const USAGE = `node bench/run.js [case...] [options]      (no case: main; "all": every case)
+const USAGE = `node bench/run.js [case...] [options]      (no case: main; "all", or a group's name, runs several)
 
   --systems a,b      only these; "hookwright" and "peers" name several
-  --rounds N         runs of each system in each case (3)
-  --seconds N        length of the measured load (4)
+  --rounds N         runs of each system in each case (3; 1 in the long cases)
+  --seconds N        length of the measured load, after half as long a warm-up (4; 8 in the main case)
+  --scale N          multiplies the stored histories, backlogs and files; 0.01 tries a case quickly (1)
   --json FILE        also write every run and the summary there
   --node-flag=FLAG   pass a flag to the Node under test, such as --cpu-prof; may be repeated
   --dist FOLDER      the build of Hookwright to measure (dist)
@@ -22,8 +23,9 @@ function readOptions() {
     allowPositionals: true,
     options: {
       systems: { type: "string" },
-      rounds: { type: "string", default: "3" },
-      seconds: { type: "string", default: "4" },
+      rounds: { type: "string" },
+      seconds: { type: "string" },
+      scale: { type: "string", default: "1" },
       json: { type: "string" },
       "node-flag": { type: "string", multiple: true, default: [] },
       dist: { type: "string", default: join(import.meta.dirname, "../dist") },
@@ -32,13 +34,18 @@ function readOptions() {
       help: { type: "boolean", short: "h" },
     },
   });
-  const [rounds, seconds] = [Number(values.rounds), Number(values.seconds)];
-  if (!Number.isInteger(rounds) || rounds < 1) throw new Error("--rounds must be a whole number, 1 or more.");
-  if (!Number.isFinite(seconds) || seconds <= 0) throw new Error("--seconds must be a number above 0.");
+  const [rounds, seconds, scale] = ["rounds", "seconds", "scale"].map((name) => {
+    if (values[name] === undefined) return undefined;
+    const value = Number(values[name]);
+    if (!Number.isFinite(value) || value <= 0) throw new Error(`--${name} must be a number above 0.`);
+    return value;
+  });
+  if (rounds % 1) throw new Error("--rounds must be a whole number.");
   return {
     ...values,
     rounds,
     seconds,
+    scale,
     nodeFlags: values["node-flag"],
     dist: resolve(values.dist),
     cases: positionals.length > 0 ? positionals : ["main"],
@@ -69,7 +76,6 @@ async function main() {
   const { benchmark, list } = await import("./harness/benchmark.js");
   if (options.list) return console.log(list());
   const result = await benchmark(options, packages);
-  if (options.json) writeFileSync(options.json, `${JSON.stringify(result, null, 2)}\n`);
   if (result.failed) process.exitCode = 1;
 }
 

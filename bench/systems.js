@@ -5,6 +5,7 @@ const hookwright = (database) => ({
   role: "hookwright",
   database,
   command: ({ dist }) => [join(dist, "cli/main.js"), "serve"],
+  embedded: ({ dist }) => [join(import.meta.dirname, "apps/hookwright.js"), dist],
 });
 
 const peer = (name, database, role = "peers") => ({

@@ -1,25 +1,35 @@
-import { chmodSync, existsSync, mkdtempSync, rmSync, statfsSync } from "node:fs";
+import { chmodSync, existsSync, mkdtempSync, rmSync, statfsSync, writeFileSync } from "node:fs";
 import { cpus, release } from "node:os";
 import { join, resolve } from "node:path";
 import { cases } from "../cases.js";
 import { systems } from "../systems.js";
+import { templateOf } from "./history.js";
 import { divideCores } from "./machine.js";
 import { stopAll } from "./processes.js";
-import { describeCase, describeRun } from "./report.js";
+import { describeCase, describeRun, describeSetting } from "./report.js";
 import { newCredentials } from "./server.js";
 import { summarize } from "./summary.js";
 
 const TMPFS = 0x01021994;
 
 export function list() {
-  const rows = Object.entries(cases).map(([name, { about }]) => `  ${name.padEnd(16)}${about}`);
-  return ["Cases:", ...rows, "", `Systems: ${Object.keys(systems).join(", ")}`].join("\n");
+  const rows = Object.entries(cases).map(([name, { about }]) => `  ${name.padEnd(22)}${about}`);
+  const groups = new Set(Object.values(cases).map(({ group }) => group));
+  return [
+    "Cases:",
+    ...rows,
+    "",
+    `Groups: ${[...groups].join(", ")}`,
+    `Systems: ${Object.keys(systems).join(", ")}`,
+  ].join("\n");
 }
 
-/** The rows of a table that the words name: by their name, by their role, or "all". */
+/** The rows of a table that the words name: by their name, by their role or group, or "all". */
 function choose(table, words, kind) {
   const chosen = words.flatMap((word) => {
-    const names = Object.keys(table).filter((name) => ["all", name, table[name].role].includes(word.trim()));
+    const names = Object.keys(table).filter((name) =>
+      ["all", name, table[name].role, table[name].group].includes(word.trim()),
+    );
     if (names.length === 0) throw new Error(`There is no ${kind} "${word}".\n\n${list()}`);
     return names;
   });
@@ -48,35 +58,75 @@ function makeScratch(parent) {
   return scratch;
 }
 
-/** One run of one system, on a database of its own. */
-async function runOnce(system, scenario, { options, cores, scratch }) {
+/** Runs `work(context)` with a folder and a database of its own, and cleans up after it. */
+async function withContext(system, scenario, bench, work) {
+  const { cores, scratch } = bench;
   const folder = makeFolder(scratch);
   const cleanups = [() => removeFolder(folder)];
   const systemCores = scenario.bothCores ? [cores.generator, cores.system] : [cores.system];
   const defer = (cleanup) => cleanups.unshift(cleanup);
-  const context = { system, scenario, options, cores, systemCores, folder, defer, ...newCredentials() };
+  const context = { ...bench, system, scenario, systemCores, folder, defer, seconds: secondsOf(scenario, bench) };
   try {
-    context.database = await system.database.start({ folder, scratch, cores: systemCores });
+    context.stored = scenario.history && (await storedHistory(system, scenario.history, bench));
+    const { filling } = scenario;
+    const template = context.stored?.path;
+    context.database = await system.database.start({ folder, scratch, cores: systemCores, template, filling });
     defer(context.database.stop);
-    return await scenario.measure(context);
+    return await work(context);
   } catch (error) {
-    return { error: `${error.message}\n${context.lastOutput?.() ?? ""}`.trim() };
+    throw new Error(`${error.message}\n${context.lastOutput?.() ?? ""}`.trim());
   } finally {
     for (const cleanup of cleanups) await cleanup?.();
   }
 }
 
-async function runCase(caseName, names, bench) {
+const secondsOf = (scenario, { options }) => options.seconds ?? scenario.seconds;
+const templates = new Map();
+
+/** Each history is built once for each database, and the runs get copies. */
+function storedHistory(system, history, bench) {
+  const key = JSON.stringify([system.database.name, history]);
+  if (!templates.has(key)) {
+    const scenario = { name: "history", bothCores: true, filling: true };
+    const path = join(bench.scratch, `history-${templates.size}`);
+    templates.set(
+      key,
+      withContext(system, scenario, bench, (context) => templateOf(context, history, path)),
+    );
+  }
+  return templates.get(key);
+}
+
+/** One run of one system. A baseline is measured right beside it, since the machine drifts. */
+async function runOnce(system, scenario, bench) {
+  const measure = (variant) => withContext(system, variant, bench, variant.measure);
+  try {
+    const figures = await measure(scenario);
+    if (!scenario.baseline || system.role !== "hookwright") return figures;
+    const { title, ...differences } = scenario.baseline;
+    const { eventsPerSecond } = await measure({ ...scenario, ...differences });
+    return { ...figures, [`x ${title}`]: figures.eventsPerSecond / eventsPerSecond };
+  } catch (error) {
+    return { error: error.message };
+  }
+}
+
+async function runCase(scenario, names, bench) {
   const runs = Object.fromEntries(names.map((name) => [name, []]));
-  for (let round = 0; round < bench.options.rounds; round++) {
+  const rounds = bench.options.rounds ?? scenario.rounds;
+  for (let round = 0; round < rounds; round++) {
     // Every other round runs backwards, so that a machine that drifts favours nobody.
     for (const name of round % 2 === 0 ? names : names.toReversed()) {
       if (runs[name].at(-1)?.error) continue;
-      runs[name].push(await runOnce(systems[name], cases[caseName], bench));
-      console.error(`${caseName}, round ${round + 1}, ${name}: ${describeRun(runs[name].at(-1))}`);
+      const startedAt = performance.now();
+      runs[name].push(await runOnce(systems[name], scenario, bench));
+      const took = Math.round((performance.now() - startedAt) / 1000);
+      console.error(`${scenario.name}, round ${round + 1}, ${name} (${took} s): ${describeRun(runs[name].at(-1))}`);
     }
   }
-  return { about: cases[caseName].about, summary: summarize(runs), runs };
+  const { about, bothCores } = scenario;
+  const { scale } = bench.options;
+  return { about, bothCores, rounds, seconds: secondsOf(scenario, bench), scale, summary: summarize(runs), runs };
 }
 
 export async function benchmark(options, packages) {
@@ -89,17 +139,18 @@ export async function benchmark(options, packages) {
   const databases = systemNames.map((name) => systems[name].database.version());
   const versions = Object.assign({ node: process.versions.node }, ...databases, packages);
   const machine = `${cpus()[0].model}, ${cpus().length} cores, Linux ${release()}`;
-  const bench = { options, cores: divideCores(), scratch: makeScratch(options.scratch) };
-  const { rounds, seconds, nodeFlags } = options;
-  const result = { date: new Date().toISOString(), machine, versions, rounds, seconds, nodeFlags, cases: {} };
+  const bench = { options, cores: divideCores(), scratch: makeScratch(options.scratch), ...newCredentials() };
+  const result = { date: new Date().toISOString(), machine, versions, nodeFlags: options.nodeFlags, cases: {} };
 
-  const named = Object.entries(versions).map((entry) => entry.join(" "));
-  console.log(`${machine}\n${named.join(", ")}\nMedian (least-greatest) of ${rounds} x ${seconds} s`);
+  console.log(describeSetting(result));
   for (const caseName of caseNames) {
     const able = choose(systems, cases[caseName].systems ?? ["all"], "system");
     const names = systemNames.filter((name) => able.includes(name));
-    result.cases[caseName] = await runCase(caseName, names, bench);
-    console.log(describeCase(caseName, cases[caseName], result.cases[caseName].summary));
+    if (names.length === 0) continue;
+    result.cases[caseName] = await runCase(cases[caseName], names, bench);
+    console.log(describeCase(caseName, result.cases[caseName]));
+    // After every case, so that an interrupted run keeps what it has.
+    if (options.json) writeFileSync(options.json, `${JSON.stringify(result, null, 2)}\n`);
   }
   const summaries = Object.values(result.cases).flatMap(({ summary }) => Object.values(summary));
   return { ...result, failed: summaries.some((summary) => summary.error) };

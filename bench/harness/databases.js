@@ -1,18 +1,52 @@
 import { execFileSync } from "node:child_process";
-import { chownSync, existsSync, mkdirSync, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { chownSync, existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, renameSync } from "node:fs";
 import { dirname, join } from "node:path";
+import Database from "better-sqlite3";
+import { Redis } from "ioredis";
 import pg from "pg";
 import { findProgram, freePort, startProcess } from "./processes.js";
 
-// A database has `version()`, which throws when it is not installed, and `start({ folder, scratch, cores })`,
-// which gives a new, empty instance: its `url` and, if it is a process, `pid` and `stop()`.
+// A database has `version()`, which throws when it is not installed, and `start({ folder, scratch, cores, template })`,
+// which gives a new instance, empty or a copy of the template: its `url`, `bytes()` and, if it is a process, `pid` and
+// `stop()`. One that is started for `filling` becomes a template by `keepAs(path, statements)`.
 
 const output = (program, args, options) => execFileSync(program, args, { encoding: "utf8", ...options }).trim();
 const logSays = (log, text) => async () => readFileSync(log, "utf8").includes(text);
 
 export const none = { version: () => ({}), start: async () => ({ url: "" }) };
 
-export const sqlite = { version: () => ({}), start: async ({ folder }) => ({ url: join(folder, "hookwright.db") }) };
+/** Flushed, so that the run does not pay for the copy. */
+function copy(from, to) {
+  output("cp", ["-a", "--reflink=auto", from, to]);
+  output("sync", ["-f", to]);
+}
+
+export const sqlite = {
+  name: "sqlite",
+  version: () => ({}),
+  async start({ folder, template }) {
+    const url = join(folder, "hookwright.db");
+    if (template) copy(template, url);
+    function connected(work) {
+      const database = new Database(url);
+      try {
+        return work(database);
+      } finally {
+        database.close();
+      }
+    }
+    const number = (database, pragma) => database.pragma(pragma, { simple: true });
+    return {
+      url,
+      bytes: () => connected((database) => number(database, "page_count") * number(database, "page_size")),
+      keepAs(path, statements) {
+        const unlogged = "pragma journal_mode = memory; pragma synchronous = off; pragma cache_size = -500000";
+        connected((database) => database.exec(`${unlogged}; begin; ${statements}; commit; pragma journal_mode = wal`));
+        renameSync(url, path);
+      },
+    };
+  },
+};
 
 const redisServer = () => findProgram("redis-server", "redis-server");
 
@@ -37,7 +71,14 @@ export const redis = {
       log,
       isReady: logSays(log, "Ready to accept connections"),
     });
-    return { ...server, url: `redis://127.0.0.1:${port}` };
+    const url = `redis://127.0.0.1:${port}`;
+    /** What it holds in memory: its log only grows. */
+    async function bytes() {
+      const client = new Redis(url);
+      const info = await client.info("memory").finally(() => client.disconnect());
+      return Number(info.match(/used_memory:(\d+)/)[1]);
+    }
+    return { ...server, url, bytes };
   },
 };
 
@@ -51,6 +92,9 @@ const POSTGRES_SETTINGS = {
   max_wal_size: "4GB",
   default_toast_compression: "lz4",
 };
+
+/** A template is built without a log, which would only make it larger to copy. */
+const FILLING_SETTINGS = { wal_level: "minimal", max_wal_senders: 0, fsync: "off" };
 
 function postgresProgram(name) {
   // Debian keeps the server's programs off the PATH.
@@ -67,41 +111,54 @@ function postgresUser() {
 }
 
 export const postgres = {
+  name: "postgres",
   version: () => ({ postgresql: output(postgresProgram("postgres"), ["--version"]).match(/\d+[.\w]*/)[0] }),
-  async start({ folder, scratch, cores }) {
+  async start({ folder, scratch, cores, template, filling }) {
     const user = { ...postgresUser(), cwd: scratch };
-    const template = join(scratch, "postgres-template");
-    if (!existsSync(template)) {
-      mkdirSync(template);
-      chownSync(template, user.uid, user.gid);
+    const empty = join(scratch, "postgres-empty");
+    if (!existsSync(empty)) {
+      mkdirSync(empty);
+      chownSync(empty, user.uid, user.gid);
       output(
         postgresProgram("initdb"),
-        ["-D", template, "-U", "bench", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"],
+        ["-D", empty, "-U", "bench", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"],
         user,
       );
     }
     const data = join(folder, "postgres");
-    output("cp", ["-a", template, data]);
-    output("sync", ["-f", data]);
+    copy(template ?? empty, data);
 
     const port = await freePort();
     const url = `postgres://bench@127.0.0.1:${port}/postgres`;
     const log = join(folder, "postgres.log");
-    const flags = Object.entries({ ...POSTGRES_SETTINGS, port }).map(([name, value]) => `--${name}=${value}`);
+    const settings = { ...POSTGRES_SETTINGS, ...(filling && FILLING_SETTINGS), port };
+    const flags = Object.entries(settings).map(([name, value]) => `--${name}=${value}`);
     const server = await startProcess([postgresProgram("postgres"), "-D", data, ...flags], {
       ...user,
       cores,
       log,
       isReady: logSays(log, "ready to accept connections"),
-      // The data is thrown away, so it needs no last checkpoint.
-      stopSignal: "SIGQUIT",
+      // Data that is thrown away needs no last checkpoint.
+      stopSignal: filling ? "SIGINT" : "SIGQUIT",
     });
-    /** Gives the planner the statistics that autovacuum would have gathered on a database older than seconds. */
-    async function analyze() {
+    async function query(text) {
       const client = new pg.Client(url);
       await client.connect();
-      await client.query("analyze").finally(() => client.end());
+      return client.query(text).finally(() => client.end());
     }
-    return { ...server, url, analyze };
+    return {
+      ...server,
+      url,
+      /** Gives the planner the statistics that autovacuum would have gathered on a database older than seconds. */
+      analyze: template ? undefined : () => query("analyze"),
+      bytes: async () => Number((await query("select pg_database_size(current_database()) as size")).rows[0].size),
+      async keepAs(path, statements) {
+        await query(statements);
+        await query("vacuum analyze");
+        await query("checkpoint");
+        await server.stop();
+        renameSync(data, path);
+      },
+    };
   },
 };

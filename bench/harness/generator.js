@@ -51,6 +51,16 @@ export class Generator {
     this.#onIdle = ledger.onDelivery = () => {};
   }
 
+  /** Sends this many requests, however much is owed, and waits for their answers. */
+  async fill(requests) {
+    let left = requests;
+    this.#onIdle = () => {
+      for (; left > 0 && this.#idle.length > 0; left--) this.#send(this.#idle.shift(), this.ledger.open());
+    };
+    this.#onIdle();
+    await this.ledger.answered();
+  }
+
   /** Open loop: a request starts on time whatever became of the others, and its wait for a connection counts. */
   async pace(perSecond, seconds) {
     const startedAt = performance.now();

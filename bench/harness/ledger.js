@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { secretOfKey } from "../signature.js";
 import { HEAD_BYTES, numberOf } from "./payloads.js";
 
 const STALL_LIMIT_MS = 20_000;
@@ -7,6 +8,10 @@ const STRIDE = 7919;
 
 /** Endpoints are numbered across applications, and each has its own key. */
 export const keyOf = (endpoint) => createHash("sha256").update(`endpoint ${endpoint}`).digest();
+
+export const endpointFields = (endpoint, url) => ({ url, secret: secretOfKey(keyOf(endpoint)) });
+
+export const applicationOf = (request, applications) => (request * STRIDE) % applications;
 
 /** What was sent, and what of it has arrived. It judges the run. */
 export class Ledger {
@@ -23,6 +28,7 @@ export class Ledger {
   onDelivery = () => {};
 
   #unanswered = 0;
+  #lastAnswerAt = 0;
   #sentAt = [];
   #acceptedAt = [];
   #arrived = new Uint8Array(1 << 20);
@@ -35,7 +41,7 @@ export class Ledger {
   }
 
   applicationOf(request) {
-    return (request * STRIDE) % this.scenario.applications;
+    return applicationOf(request, this.scenario.applications);
   }
 
   tailOf(message) {
@@ -65,8 +71,22 @@ export class Ledger {
   }
 
   accept(request) {
-    this.#acceptedAt[request] = performance.now();
+    this.#lastAnswerAt = performance.now();
+    this.#acceptedAt[request] = this.#lastAnswerAt;
     this.#unanswered--;
+  }
+
+  /** Notes requests that are made without the generator, and returns the number of the first. */
+  expect(requests) {
+    const first = this.#sentAt.length;
+    for (let count = 0; count < requests; count++) this.accept(this.open());
+    return first;
+  }
+
+  /** Notes a message that was delivered before the run, so that it is a duplicate if it comes. */
+  pass(message) {
+    this.#arrived[message] = 1;
+    this.owed--;
   }
 
   /** Takes a delivery whose signature holds. */
@@ -92,7 +112,7 @@ export class Ledger {
     this.owed--;
     this.lastDeliveryAt = performance.now();
     this.latencies?.push(this.lastDeliveryAt - this.#sentAt[request]);
-    this.onDelivery();
+    this.onDelivery(message);
   }
 
   /** Two messages have an order when the first was acknowledged before the second was sent. */
@@ -107,14 +127,26 @@ export class Ledger {
   }
 
   /** Resolves when every request is answered and every delivery has arrived. Rejects if the run has gone wrong. */
-  async settled() {
+  settled() {
+    return this.until(() => this.owed === 0 && this.#unanswered === 0);
+  }
+
+  answered() {
+    return this.until(() => this.#unanswered === 0);
+  }
+
+  async until(isDone) {
     const since = performance.now();
-    while (!this.#failure && (this.owed > 0 || this.#unanswered > 0)) {
-      if (performance.now() - Math.max(since, this.lastDeliveryAt) > STALL_LIMIT_MS) {
+    while (!this.#failure && !isDone()) {
+      if (performance.now() - Math.max(since, this.lastDeliveryAt, this.#lastAnswerAt) > STALL_LIMIT_MS) {
         this.fail(`${this.owed} deliveries never arrived, and ${this.#unanswered} requests were not accepted`);
       }
       await new Promise((resolve) => setTimeout(resolve, 5));
     }
+    this.check();
+  }
+
+  check() {
     if (this.#failure) throw this.#failure;
   }
 }

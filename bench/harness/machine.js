@@ -35,17 +35,34 @@ export function watchCore(core) {
 /** The most memory that the process has held, threads included. */
 export const peakMegabytes = (pid) => megabytes(`/proc/${pid}/status`, "VmHWM");
 
-/** What a process and its children hold now, with shared pages counted once. */
-export function familyMegabytes(pid) {
+export const residentMegabytes = (pid) => megabytes(`/proc/${pid}/status`, "VmRSS");
+
+function sumOverFamily(pid, valueOfMember) {
   const family = [pid, ...read(`/proc/${pid}/task/${pid}/children`).split(" ").filter(Boolean)];
   let total = 0;
   for (const member of family) {
     try {
-      total += megabytes(`/proc/${member}/smaps_rollup`, "Pss");
+      total += valueOfMember(member);
     } catch (error) {
       // A child may end between the two reads.
       if (error.code !== "ENOENT" && error.code !== "ESRCH") throw error;
     }
   }
   return total;
+}
+
+/** What a process and its children hold now, with shared pages counted once. */
+export const familyMegabytes = (pid) =>
+  sumOverFamily(pid, (member) => megabytes(`/proc/${member}/smaps_rollup`, "Pss"));
+
+/** User and system time, of the process and of its ended children, in hundredths of a second. */
+function cpuMs(pid) {
+  const times = read(`/proc/${pid}/stat`).split(") ").at(-1).split(" ").slice(11, 15);
+  return times.reduce((sum, time) => sum + time * 10, 0);
+}
+
+/** Returns a function that tells how many milliseconds of CPU a process and its children have used since this call. */
+export function watchCpu(pid) {
+  const before = sumOverFamily(pid, cpuMs);
+  return () => sumOverFamily(pid, cpuMs) - before;
 }

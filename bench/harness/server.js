@@ -3,14 +3,29 @@ import { join } from "node:path";
 import { Pool } from "undici";
 import { freePort, startProcess } from "./processes.js";
 
-/** Starts the system under test on the context's database. It has `post(path, body)` for its API. */
+function clientOf({ defer, token }, port) {
+  const pool = new Pool(`http://127.0.0.1:${port}`, { connections: 64 });
+  defer(() => pool.destroy());
+  return async (method, path, body) => {
+    const headers = { authorization: `Bearer ${token}`, ...(body && { "content-type": "application/json" }) };
+    const response = await pool.request({ method, path, headers, body: JSON.stringify(body) });
+    const text = await response.body.text();
+    const status = response.statusCode;
+    if (status >= 300) throw Object.assign(new Error(`${method} ${path} got ${status}: ${text}`), { status });
+    return text && response.headers["content-type"]?.includes("json") ? JSON.parse(text) : text;
+  };
+}
+
+/** Starts the system under test on the context's database. It has `call(method, path, body)` and `post` for its API. */
 export async function startServer(context, moreEnv = {}) {
   const { system, scenario, options, database, folder, systemCores, token, encryptionKey } = context;
   const port = await freePort();
-  const api = new Pool(`http://127.0.0.1:${port}`, { connections: 64 });
-  context.defer(() => api.destroy());
+  const call = clientOf(context, port);
 
-  const server = await startProcess([process.execPath, ...options.nodeFlags, ...system.command(options)], {
+  // A case that calls the library runs the system inside an application, which takes its orders on a second port.
+  const controlPort = scenario.embedded && (await freePort());
+  const command = ((scenario.embedded && system.embedded) || system.command)(options);
+  const server = await startProcess([process.execPath, ...options.nodeFlags, ...command], {
     cores: systemCores,
     log: join(folder, "server.log"),
     env: {
@@ -23,26 +38,24 @@ export async function startServer(context, moreEnv = {}) {
       HOOKWRIGHT_ALLOW_NETWORKS: "127.0.0.0/8",
       // Hookwright runs with its defaults. The peers are tuned for each case.
       BENCH_GOAL: scenario.name,
+      ...(controlPort && { BENCH_CONTROL_PORT: `${controlPort}` }),
       ...scenario.env,
       ...moreEnv,
     },
-    async isReady() {
-      const { statusCode, body } = await api.request({ method: "GET", path: "/api/v1/health" });
-      await body.dump();
-      return statusCode === 204;
-    },
+    isReady: () => call("GET", "/api/v1/health").then(() => true),
   });
   context.defer(server.stop);
   context.lastOutput = server.lastOutput;
 
-  async function post(path, body) {
-    const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
-    const response = await api.request({ method: "POST", path, headers, body: JSON.stringify(body) });
-    const text = await response.body.text();
-    if (response.statusCode >= 300) throw new Error(`POST ${path} got ${response.statusCode}: ${text}`);
-    return JSON.parse(text);
-  }
-  return { ...server, port, token, post };
+  const control = controlPort && clientOf(context, controlPort);
+  return {
+    ...server,
+    port,
+    token,
+    call,
+    post: (path, body) => call("POST", path, body),
+    order: (name, body) => control("POST", `/${name}`, body),
+  };
 }
 
 export const newCredentials = () => ({

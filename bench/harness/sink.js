@@ -23,12 +23,14 @@ function makeCertificate(folder) {
 
 /** All the receivers: checks each delivery's signature and hands it to the ledger. */
 export async function startSink(ledger, folder) {
-  const { https, receiverDelayMs, applications, fanOut } = ledger.scenario;
+  const { https, handlers, applications, fanOut } = ledger.scenario;
   const keys = Array.from({ length: applications * fanOut }, (_, endpoint) => keyOf(endpoint));
   const sockets = new Set();
 
   function receive(socket, head, body) {
     const endpoint = Number.parseInt(head.slice(`POST ${PATH}`.length, 32), 10);
+    // A handler only reports what it was given: nothing is signed, and it waits for no answer.
+    if (handlers) return ledger.receive(endpoint, body);
     const id = header(head, "webhook-id");
     const key = keys[endpoint];
     if (key && verifies(key, id, header(head, "webhook-timestamp"), header(head, "webhook-signature"), body)) {
@@ -37,6 +39,7 @@ export async function startSink(ledger, folder) {
       ledger.fail(`a delivery's signature does not hold:\n${head}`);
     }
     const answer = ledger.isFailing(endpoint) ? FAILURE : SUCCESS;
+    const { receiverDelayMs } = ledger.scenario;
     if (receiverDelayMs > 0) setTimeout(() => socket.write(answer), receiverDelayMs);
     else socket.write(answer);
   }

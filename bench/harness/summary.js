@@ -10,6 +10,8 @@ export function quantile(values, fraction) {
 
 const spread = (values) => ({ median: quantile(values, 0.5), min: Math.min(...values), max: Math.max(...values) });
 
+const combine = (values) => (typeof values[0] === "string" ? [...new Set(values)].join("; ") : spread(values));
+
 /**
  * Turns each system's runs (figures, or `{ error }`) into the median, least and greatest of each figure.
  * A ratio compares runs of the same round. A system with a failed run gets no figures.
@@ -17,7 +19,9 @@ const spread = (values) => ({ median: quantile(values, 0.5), min: Math.min(...va
 export function summarize(runsBySystem) {
   const summary = {};
   for (const [name, runs] of Object.entries(runsBySystem)) {
-    const figures = Object.keys(runs[0]).map((figure) => [figure, spread(runs.map((run) => run[figure]))]);
+    const figures = Object.entries(runs[0])
+      .filter(([, value]) => typeof value !== "object")
+      .map(([figure]) => [figure, combine(runs.map((run) => run[figure]))]);
     summary[name] = runs.find((run) => run.error) ?? Object.fromEntries(figures);
   }
 

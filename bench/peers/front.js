@@ -1,7 +1,7 @@
 import { hash, randomUUID } from "node:crypto";
 import { createServer } from "node:http";
 import { keyOfSecret, verifies } from "../signature.js";
-import { addEndpoint } from "./sender.js";
+import { addEndpoint, pause, resume } from "./sender.js";
 
 // The part of the API that the benchmark uses, on bare node:http. Applications and endpoints live in memory.
 
@@ -17,9 +17,9 @@ const withToken = (handler) => (headers, body) =>
 
 /**
  * Serves until SIGTERM. `enqueue(jobs)` gets one `{ key, id, endpoint, body }` for each delivery, and the request is
- * answered when it resolves. A repeated request makes the same keys.
+ * answered when it resolves. A repeated request makes the same keys. `enqueueIn(client, job)` adds one in a transaction.
  */
-export function serve(enqueue) {
+export async function serve(enqueue, enqueueIn) {
   function accept(application, requestKey, payloads, answerOf) {
     const jobs = [];
     const ids = payloads.map((body, index) => {
@@ -38,8 +38,11 @@ export function serve(enqueue) {
   function addApplication(base, uid) {
     const application = { uid, endpoints: [] };
     const createEndpoint = (_, body) => {
-      application.endpoints.push(addEndpoint(JSON.parse(body)));
-      return [201, {}];
+      const id = addEndpoint(JSON.parse(body));
+      application.endpoints.push(id);
+      handlers.set(`${base}/endpoint/${id}/pause`, () => [200, pause(id)]);
+      handlers.set(`${base}/endpoint/${id}/resume`, () => [200, resume(id)]);
+      return [201, { id }];
     };
     handlers.set(`${base}/endpoint`, withToken(createEndpoint));
     return application;
@@ -78,9 +81,22 @@ export function serve(enqueue) {
 
   handlers.set("/api/v1/app", withToken(createApplication));
   handlers.set("/ingest/api/v1/source", withToken(createSource));
+  if (process.env.BENCH_CONTROL_PORT) await serveAsLibrary(enqueue, enqueueIn);
   createServer({ keepAliveTimeout: 0 }, handle).listen(port, "127.0.0.1");
   // An orderly exit, so that --cpu-prof writes its file.
   process.on("SIGTERM", () => process.exit());
+}
+
+async function serveAsLibrary(enqueue, enqueueIn) {
+  // Loaded only here, so that the other cases' memory and start-up time don't include it.
+  const { postgresTransactions, sendMessages, takeOrders } = await import("../apps/sending.js");
+  const transact = enqueueIn && (await postgresTransactions());
+  function send({ endpoint }, body, client) {
+    const key = randomUUID();
+    const job = { key, id: `msg_${key}`, endpoint, body };
+    return client ? enqueueIn(client, job) : enqueue([job]);
+  }
+  await takeOrders({ send: (order) => sendMessages(order, send, transact) });
 }
 
 function handle(request, response) {

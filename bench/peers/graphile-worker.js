@@ -2,7 +2,7 @@ import { Logger, makeWorkerUtils, run } from "graphile-worker";
 import { batched, storedJob } from "./batches.js";
 import { serve } from "./front.js";
 import { deliver } from "./sender.js";
-import { ATTEMPTS, databaseUrl, isOrdered, tuning } from "./settings.js";
+import { ATTEMPTS, databaseUrl, isDelivering, isOrdered, tuning } from "./settings.js";
 
 const { concurrency, localQueueSize, pollMs, insertPauseMs, fetchPauseMs, settlePauseMs } = tuning(
   { concurrency: 50, localQueueSize: 2000, pollMs: 2000, insertPauseMs: 1, fetchPauseMs: 100, settlePauseMs: 100 },
@@ -31,7 +31,7 @@ const shared = {
     },
   },
 };
-await run({ ...shared, noHandleSignals: true, parsedCronItems: [], taskList: { deliver } });
+if (isDelivering) await run({ ...shared, noHandleSignals: true, parsedCronItems: [], taskList: { deliver } });
 const utils = await makeWorkerUtils(shared);
 
 const specOf = (job) => ({
@@ -44,8 +44,9 @@ const specOf = (job) => ({
 // The SQL function behind `addJobs()`, which would also send every payload back.
 const ADD_JOBS = `select count(*) from graphile_worker.add_jobs(
   array(select json_populate_recordset(null::graphile_worker.job_spec, $1::json)))`;
-const addJobs = (jobs) =>
-  utils.withPgClient((client) =>
-    client.query({ name: "add", text: ADD_JOBS, values: [JSON.stringify(jobs.map(specOf))] }),
-  );
-serve(batched(addJobs, { pauseMs: insertPauseMs }));
+const addJobs = (client, jobs) =>
+  client.query({ name: "add", text: ADD_JOBS, values: [JSON.stringify(jobs.map(specOf))] });
+serve(
+  batched((jobs) => utils.withPgClient((client) => addJobs(client, jobs)), { pauseMs: insertPauseMs }),
+  (client, job) => addJobs(client, [job]),
+);

@@ -3,7 +3,15 @@ import { PgBoss } from "pg-boss";
 import { batched, storedJob } from "./batches.js";
 import { serve } from "./front.js";
 import { send } from "./sender.js";
-import { ATTEMPTS, databaseUrl, FIRST_RETRY_SECONDS, isOrdered, tuning } from "./settings.js";
+import {
+  ATTEMPTS,
+  databaseUrl,
+  FIRST_RETRY_SECONDS,
+  isDelivering,
+  isOnlyDelivering,
+  isOrdered,
+  tuning,
+} from "./settings.js";
 
 const QUEUE = "deliveries";
 const { batchSize, concurrency, insertPauseMs, fetchPauseMs, settlePauseMs } = tuning(
@@ -34,7 +42,7 @@ let isFetching = false;
 let mayHaveJobs = false;
 
 async function fetchJobs() {
-  if (isFetching) return;
+  if (isFetching || !isDelivering) return;
   isFetching = true;
   while (mayHaveJobs && active + batchSize <= concurrency) {
     mayHaveJobs = false;
@@ -65,8 +73,15 @@ const settling = (method) =>
   );
 const [complete, fail] = [settling("complete"), settling("fail")];
 
-// For retries that have come due.
-setInterval(wake, 1000);
+// For retries that have come due, and for jobs that another process adds.
+setInterval(wake, isOnlyDelivering ? 10 : 1000);
 
 const rowOf = (job) => ({ id: job.key, data: storedJob(job), singletonKey: isOrdered ? `${job.endpoint}` : undefined });
-serve(batched((jobs) => boss.insert(QUEUE, jobs.map(rowOf)).then(wake), { pauseMs: insertPauseMs }));
+async function insertIn(client, job) {
+  await boss.insert(QUEUE, [rowOf(job)], { db: { executeSql: (text, values) => client.query(text, values) } });
+  return { afterCommit: wake };
+}
+serve(
+  batched((jobs) => boss.insert(QUEUE, jobs.map(rowOf)).then(wake), { pauseMs: insertPauseMs }),
+  insertIn,
+);

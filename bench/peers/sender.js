@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { Client } from "undici";
+import { report } from "../apps/report.js";
 import { keyOfSecret, nowInSeconds, sign } from "../signature.js";
-import { tuning } from "./settings.js";
+import { isHandling, tuning } from "./settings.js";
 
 const { connections } = tuning({ connections: 256 }, { slow: { connections: 8192 } });
 const caPath = process.env.HOOKWRIGHT_EXTRA_CA;
@@ -14,12 +15,31 @@ const origins = new Map();
 export function addEndpoint({ url, secret }) {
   const { origin, pathname } = new URL(url);
   if (!origins.has(origin)) origins.set(origin, new Origin(origin));
-  return endpoints.push({ origin: origins.get(origin), path: pathname, key: keyOfSecret(secret) }) - 1;
+  return endpoints.push({ url, origin: origins.get(origin), path: pathname, key: keyOfSecret(secret) }) - 1;
 }
 
 /** Signs and sends one job, then calls `done`, with an error unless the answer was 2xx. */
 export function send(job, done) {
-  endpoints[job.endpoint].origin.start(new Attempt(job, done));
+  const endpoint = endpoints[job.endpoint];
+  if (isHandling) {
+    report(endpoint.url, job.body);
+    done();
+  } else if (endpoint.held) {
+    endpoint.held.push([job, done]);
+  } else {
+    endpoint.origin.start(new Attempt(job, done));
+  }
+}
+
+/** Jobs that a worker has taken wait here, which stops it from taking more. */
+export function pause(number) {
+  endpoints[number].held = [];
+}
+
+export function resume(number) {
+  const { held } = endpoints[number];
+  endpoints[number].held = undefined;
+  for (const [job, done] of held) send(job, done);
 }
 
 export const deliver = (job) =>
