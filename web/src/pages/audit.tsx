@@ -68,16 +68,7 @@ export function AuditPage(): ReactNode {
               cell: ({ application }) => <span className="clip">{application?.name}</span>,
             },
             { title: "By", width: 190, cell: (entry) => <Actor {...entry} /> },
-            {
-              title: "When",
-              width: 196,
-              end: true,
-              cell: ({ timestamp }) => (
-                <span className="muted">
-                  <When date={timestamp} />
-                </span>
-              ),
-            },
+            { title: "When", width: 196, end: true, cell: ({ timestamp }) => <When date={timestamp} /> },
           ]}
           empty={<Empty icon={ScrollText} title="Nothing is recorded" />}
         />

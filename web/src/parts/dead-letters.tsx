@@ -33,18 +33,10 @@ import { follow, TaskNotice } from "./tasks.tsx";
 type Filter = Schemas["DeadLetterFilter"];
 type Group = Schemas["DeadLetterGroupOut"];
 
-const DEADLY: Cause[] = [
-  "status",
-  "redirect",
-  "timeout",
-  "dns",
-  "connection",
-  "tls",
-  "guard",
-  "handler",
-  "expired",
-  "disabled",
-];
+/** The others cancel a delivery. */
+const DEADLY = (Object.keys(CAUSES) as Cause[]).filter(
+  (cause) => !["deleted", "expunged", "discarded", "superseded"].includes(cause),
+);
 const BLOCKS = {
   disabled: "Enable the endpoint first",
   deleted: "The endpoint was deleted",
@@ -141,15 +133,7 @@ function Letters({ filter, queryKey, group }: { filter(): Filter; queryKey: unkn
             cell: ({ eventId, msgId }) => <code className="clip muted">{eventId ?? msgId}</code>,
           },
           { title: "Last result", width: 160, cell: (letter) => <ResultBadge attempt={letter} /> },
-          {
-            title: "Gave up",
-            width: 100,
-            cell: ({ diedAt }) => (
-              <span className="muted">
-                <Ago date={diedAt} />
-              </span>
-            ),
-          },
+          { title: "Gave up", width: 100, cell: ({ diedAt }) => <Ago date={diedAt} /> },
           can("create-attempts") && {
             title: "",
             width: 110,
@@ -211,7 +195,7 @@ export function DeadLetters({ app }: { app?: App }): ReactNode {
         />
         <TimeFilter />
         <ClearFilters />
-        {can("create-attempts") && total > 0 && (
+        {can("create-attempts") && total > 0 && !chosen && (
           <span className="push">
             <Button look="primary" icon={RotateCw} onClick={() => confirmReplay(filter(), total)}>
               Replay all {formatCount(total)}
@@ -240,26 +224,8 @@ export function DeadLetters({ app }: { app?: App }): ReactNode {
                   ),
                 },
                 { title: "Cause", width: 166, cell: ({ cause }) => <Badge tone="bad">{CAUSES[cause].title}</Badge> },
-                {
-                  title: "Oldest",
-                  width: 100,
-                  extra: true,
-                  cell: ({ oldest }) => (
-                    <span className="muted">
-                      <Ago date={oldest} />
-                    </span>
-                  ),
-                },
-                {
-                  title: "Newest",
-                  width: 100,
-                  extra: true,
-                  cell: ({ newest }) => (
-                    <span className="muted">
-                      <Ago date={newest} />
-                    </span>
-                  ),
-                },
+                { title: "Oldest", width: 100, extra: true, cell: ({ oldest }) => <Ago date={oldest} /> },
+                { title: "Newest", width: 100, extra: true, cell: ({ newest }) => <Ago date={newest} /> },
                 { title: "Count", width: 76, end: true, cell: ({ count }) => <strong>{formatCount(count)}</strong> },
                 { title: "", width: 146, end: true, cell: (group) => <GroupActions group={group} filter={filter()} /> },
               ]}

@@ -68,7 +68,8 @@ export function TextFilter({
         onKeyDown={(event) => event.key === "Enter" && apply(event.currentTarget)}
         onChange={({ target, nativeEvent }) =>
           (target.value === "" ||
-            (!("data" in nativeEvent && nativeEvent.data) && suggestions.some(([one]) => one === target.value))) &&
+            ((nativeEvent as InputEvent).inputType !== "insertText" &&
+              suggestions.some(([one]) => one === target.value))) &&
           apply(target)
         }
       />

@@ -41,16 +41,7 @@ function columnsOf(withApp: boolean): Array<Column<MessageSummary> | false> {
       cell: ({ id, eventId, providerId }) => <code className="clip muted">{eventId ?? providerId ?? id}</code>,
     },
     { title: "Delivered", width: 84, extra: true, end: true, cell: delivered },
-    {
-      title: "Accepted",
-      width: 110,
-      end: true,
-      cell: ({ timestamp }) => (
-        <span className="muted">
-          <Ago date={timestamp} />
-        </span>
-      ),
-    },
+    { title: "Accepted", width: 110, end: true, cell: ({ timestamp }) => <Ago date={timestamp} /> },
   ];
 }
 

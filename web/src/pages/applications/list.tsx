@@ -19,16 +19,7 @@ import { ApplicationForm } from "./forms.tsx";
 export const IDENTITY_COLUMNS: Array<Column<{ id: string; uid: string | null; createdAt: string }>> = [
   { title: "Uid", cell: ({ uid }) => uid && <code className="clip">{uid}</code> },
   { title: "Id", width: 280, extra: true, cell: ({ id }) => <code className="clip muted">{id}</code> },
-  {
-    title: "Created",
-    width: 120,
-    end: true,
-    cell: ({ createdAt }) => (
-      <span className="muted">
-        <Ago date={createdAt} />
-      </span>
-    ),
-  },
+  { title: "Created", width: 120, end: true, cell: ({ createdAt }) => <Ago date={createdAt} /> },
 ];
 
 export function ApplicationsPage(): ReactNode {

@@ -59,16 +59,7 @@ export function AttemptsCard({ app, endpoint }: EndpointProps): ReactNode {
             end: true,
             cell: ({ responseDurationMs }) => formatDuration(responseDurationMs),
           },
-          {
-            title: "When",
-            width: 106,
-            end: true,
-            cell: ({ timestamp }) => (
-              <span className="muted">
-                <Ago date={timestamp} />
-              </span>
-            ),
-          },
+          { title: "When", width: 106, end: true, cell: ({ timestamp }) => <Ago date={timestamp} /> },
         ]}
         empty={
           <Empty icon={Send} title={choice === "All" ? "No attempts yet" : `No attempt has ${choice.toLowerCase()}`}>

@@ -41,7 +41,7 @@ export function FirstDelivery({ message }: { message: MessageSummary | undefined
   );
   return (
     <Page title="Send your first webhook" note="Paste each command into a terminal. This page follows along.">
-      <div className="split">
+      <div className="overview">
         <Card>
           <ol className="steps">
             <Step title="Make an application" done={Boolean(app)}>

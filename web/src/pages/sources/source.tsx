@@ -62,16 +62,7 @@ function Rejections({ app }: { app: App }): ReactNode {
                   cell: ({ userAgent }) => <span className="clip muted">{userAgent}</span>,
                 },
                 { title: "Status", width: 64, cell: ({ status }) => status },
-                {
-                  title: "When",
-                  width: 106,
-                  end: true,
-                  cell: ({ timestamp }) => (
-                    <span className="muted">
-                      <Ago date={timestamp} />
-                    </span>
-                  ),
-                },
+                { title: "When", width: 106, end: true, cell: ({ timestamp }) => <Ago date={timestamp} /> },
               ]}
               empty={
                 <Empty icon={ShieldCheck} tone="good" title="No rejections">
@@ -103,16 +94,7 @@ function Unhandled({ app }: { app: App }): ReactNode {
         columns={[
           { title: "Event type", main: true, cell: ({ eventType }) => <span className="clip">{eventType}</span> },
           { title: "Id", cell: ({ providerId, id }) => <code className="clip muted">{providerId ?? id}</code> },
-          {
-            title: "Received",
-            width: 120,
-            end: true,
-            cell: ({ timestamp }) => (
-              <span className="muted">
-                <Ago date={timestamp} />
-              </span>
-            ),
-          },
+          { title: "Received", width: 120, end: true, cell: ({ timestamp }) => <Ago date={timestamp} /> },
         ]}
         empty={
           <Empty
