@@ -38,4 +38,3 @@ export class Cipher {
     return JSON.parse(this.openBytes(sealed).toString());
   }
 }
-export { parseEncryptionKey } from "./settings.ts";

@@ -13,8 +13,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { parseEncryptionKey } from "../model/cipher.ts";
-import { SettingError } from "../model/settings.ts";
+import { parseEncryptionKey, SettingError } from "../model/settings.ts";
 
 export const OWNER_ONLY = 0o600;
 

@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { SILENCE } from "../../delivery/membership.ts";
-import { parseEncryptionKey } from "../../model/cipher.ts";
 import { systemClock } from "../../model/clock.ts";
-import type { Settings } from "../../model/settings.ts";
+import { parseEncryptionKey, type Settings } from "../../model/settings.ts";
 import { changeKey as changeStoredKey } from "../../store/change-key.ts";
 import { connectStore, isPostgres } from "../../store/open.ts";
 import { FORMAT_VERSION } from "../../store/schema/migrations.ts";
