@@ -36,7 +36,7 @@ export interface Settlement {
   endpointKey: number;
   messageKey: Key;
   owner: number;
-  /** As it was claimed. A resend changes it, and so makes this result void. */
+  /** A resend changes it, and so makes this result void. */
   since: number | null;
   outcome: Outcome | null;
   dueAt: number;
@@ -320,12 +320,13 @@ export class Committer<Place = unknown> {
 }
 
 function resultRow(settlement: Settlement, packer: BytePacker): ResultRow {
-  const { endpointKey, messageKey, owner, outcome, dueAt, failures, attempt } = settlement;
+  const { endpointKey, messageKey, owner, since, outcome, dueAt, failures, attempt } = settlement;
   const response = attempt?.response ?? NO_BYTES;
   return [
     endpointKey,
     messageKey,
     owner,
+    since,
     outcome,
     dueAt,
     failures,

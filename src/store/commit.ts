@@ -26,6 +26,8 @@ export type ResultRow = [
   endpointKey: number,
   messageKey: Key,
   owner: number,
+  /** As it was claimed. After a resend the same owner may hold the delivery again, but under a later time. */
+  since: number | null,
   /** Null returns the delivery to the backlog, with `dueAt` and `failures`. */
   outcome: Outcome | null,
   dueAt: number,

@@ -1,4 +1,4 @@
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, onTestFailed, test } from "vitest";
 import { DATABASES } from "../support/harness.ts";
 import { runFaults } from "./run.ts";
 
@@ -10,8 +10,10 @@ const ROUND = { faults: 13, messagesPerFault: 5000, longestFault: 12_000 };
 const totals: Record<string, number> = {};
 afterAll(() => console.table(totals));
 
-describe.each(DATABASES)("%s", (kind) => {
-  test.each(SEEDS)("loses nothing with seed %i", async (seed) => {
+describe.each(SEEDS)("with seed %i", (seed) => {
+  test.each(DATABASES)("%s loses nothing", async (kind) => {
+    // Vitest would hold the error back until the last round has ended.
+    onTestFailed(({ task }) => console.error(kind, seed, task.result?.errors?.[0]?.stack));
     const { struck, counts, lost, pending, violations } = await runFaults(kind, { ...ROUND, seed });
     const round = { faults: struck.length, ...counts, lost: lost.length };
     console.log(JSON.stringify({ kind, seed, ...round, struck }));

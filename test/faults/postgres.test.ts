@@ -1,9 +1,11 @@
 import pg from "pg";
 import { expect, onTestFinished, test } from "vitest";
-import { newDatabase, startNode } from "../support/harness.ts";
+import { MIB } from "../../src/model/units.ts";
+import { newDatabase, startNode, type TestNode } from "../support/harness.ts";
 import { queryOnce } from "../support/postgres.ts";
 import { startReceiver } from "../support/receiver.ts";
 import { until } from "../support/until.ts";
+import { startProxy } from "./proxy.ts";
 
 async function databaseWith(...settings: string[]) {
   const url = await newDatabase("postgres");
@@ -83,4 +85,49 @@ test("a commit that is chosen to end a deadlock is tried again, unseen", async (
   await other.query("lock table hookwright.messages in share mode; commit");
   const { id } = await sent;
   expect(await queryOnce(database, "select id from hookwright.messages")).toEqual([{ id }]);
+});
+
+const SILENCE = 60_000;
+
+async function join({ core }: TestNode, presence: string) {
+  return (await core.store.write("joinNodes", { presence, previous: 0, silence: SILENCE })).result;
+}
+
+async function heartbeat({ core }: TestNode, owner: number) {
+  return (await core.store.write("heartbeat", { owner, silence: SILENCE })).result;
+}
+
+function makeSilent(url: string, owner: number) {
+  return queryOnce(url, "update hookwright.nodes set heartbeat_at = 0 where owner = $1", [owner]);
+}
+
+test("a silent node whose heartbeat is just landing keeps its place", async () => {
+  const node = await startNode("postgres", { start: false });
+  const [late, other] = [await join(node, "late"), await join(node, "other")];
+  await makeSilent(node.database, late);
+  const beat = `update hookwright.nodes set heartbeat_at = extract(epoch from now()) * 1000 where owner = ${late}`;
+  const landing = await inTransaction(node.database, beat);
+  expect(await heartbeat(node, other)).toEqual({ alive: true, retired: 0 });
+  await landing.query("commit");
+  expect(await heartbeat(node, late)).toEqual({ alive: true, retired: 0 });
+});
+
+test("a node that freezes while its payloads are on the way silences no other, and is replaced", async () => {
+  const node = await startNode("postgres", { start: false });
+  const proxy = await startProxy(node.database);
+  const frozen = await startNode("postgres", { database: proxy.url, start: false });
+  await node.endpoint("http://127.0.0.1:8080/unused");
+  // More than the sockets between the two can buffer.
+  for (let sent = 0; sent < 12; sent++) await node.send({ payload: { text: "x".repeat(MIB - 100) } });
+  const [owner, other] = [await join(frozen, "frozen"), await join(node, "other")];
+  await makeSilent(node.database, owner);
+
+  proxy.stallAfter(MIB / 4);
+  const room = { limit: 100, bytes: 100 * MIB, exclusive: false, after: null, tidy: false };
+  const request = { ...room, endpointKey: 1, version: 1, owner, key: frozen.core.keys.next() };
+  const claim = expect(frozen.core.store.write("claimDeliveries", request)).rejects.toMatchObject({ status: 503 });
+  await until(() => proxy.isStuck);
+  await until(async () => (await heartbeat(node, other)).retired === 1, 15_000);
+  proxy.flow();
+  await claim;
 });

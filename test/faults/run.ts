@@ -7,7 +7,7 @@ import { queryOnce } from "../support/postgres.ts";
 import { until } from "../support/until.ts";
 import { faultsOn, LONGEST_JUMP } from "./faults.ts";
 import { Ledger } from "./ledger.ts";
-import { type Node, type Stage, setStage } from "./stage.ts";
+import { type Node, PATIENCE, type Stage, setStage } from "./stage.ts";
 import { APPS, createEndpoints, ORDERED_APP, Sender, startLedgerReceiver } from "./traffic.ts";
 
 export interface Plan {
@@ -19,7 +19,6 @@ export interface Plan {
   longestFault: number;
 }
 
-const PATIENCE = 60_000;
 const MOST_OWED = 20_000;
 
 /** The seed decides the faults, their order, victims and lengths. What they interrupt is up to the machine. */

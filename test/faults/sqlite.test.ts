@@ -1,9 +1,9 @@
-import { readdirSync, statSync } from "node:fs";
-import { dirname } from "node:path";
+import { readdirSync, statSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
 import Database from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
 import { MIB } from "../../src/model/units.ts";
-import { newDatabase, startNode } from "../support/harness.ts";
+import { newDatabase, scratchFolder, startNode } from "../support/harness.ts";
 import { startProcess, startServer } from "../support/process.ts";
 
 /** Never without a snapshot for longer than it takes to begin the next. */
@@ -66,4 +66,13 @@ test("an epoch that could not be written leaves no lock file", async () => {
   );
   await expect(core.store.write("joinNodes", { presence: "node-a", previous: 0, silence: 1 })).rejects.toThrow("no");
   expect(readdirSync(dirname(database)).filter((name) => name.includes("node-"))).toEqual([]);
+});
+
+test("a node that opens the file through a symbolic link does not take the others for dead", async () => {
+  const { core, database } = await startNode("sqlite");
+  const { owner } = core.dispatcher;
+  const link = join(scratchFolder(), "link.db");
+  symlinkSync(database, link);
+  await startNode("sqlite", { database: link });
+  expect((await core.store.write("heartbeat", { owner, silence: 60_000 })).result).toEqual({ alive: true, retired: 0 });
 });

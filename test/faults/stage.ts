@@ -8,6 +8,8 @@ import { freePort } from "../support/programs.ts";
 import { mountDisk } from "./disk.ts";
 import { startProxy } from "./proxy.ts";
 
+/** For anything that must happen, on a machine that may be overloaded. */
+export const PATIENCE = 120_000;
 const SHIFTED_CLOCK = new URL("./shifted-clock.js", import.meta.url).href;
 const SETTINGS = {
   HOOKWRIGHT_RETRY_SCHEDULE: `200ms,${"1s,".repeat(60)}1d`,
@@ -46,7 +48,7 @@ export class Node {
     const own = { HOOKWRIGHT_PORT: String(this.port), CLOCK_SHIFT: String(this.#shift) };
     const environment = { ...serverEnvironment(this.database), ...SETTINGS, ...own };
     this.process = startProcess(["--import", SHIFTED_CLOCK, CLI, "serve"], environment);
-    await this.process.printed(/listening on/);
+    await this.process.printed(/listening on/, PATIENCE);
   }
 
   shiftClock(ms: number) {

@@ -4,6 +4,8 @@ import { planOf } from "./plan.ts";
 import { explain } from "./shrink.ts";
 import { NO_COUNTS, simulate } from "./world.ts";
 
+const REPORT_EVERY = 250;
+
 const { values } = parseArgs({
   options: {
     seeds: { type: "string", default: "1000" },
@@ -25,6 +27,7 @@ for (let seed = from; seed < from + seeds && performance.now() < minutes * 60_00
   const { violation, counts } = await simulate(plan);
   totals.seeds++;
   for (const [name, count] of Object.entries(counts)) totals[name] += Math.round(count);
+  if (totals.seeds % REPORT_EVERY === 0 && totals.seeds < seeds) console.error(JSON.stringify(totals));
   if (!violation) continue;
   totals.failed++;
   process.exitCode = 1;

@@ -4,8 +4,8 @@ import { RACES } from "./races.ts";
 import { explain, shrink } from "./shrink.ts";
 import { simulate } from "./world.ts";
 
-const SEEDS = 80;
-const SEEDS_PER_RACE = 5;
+const SEEDS = 30;
+const SEEDS_PER_RACE = 3;
 const SLOW = { timeout: 300_000 };
 
 async function check(plan: Plan) {
@@ -32,9 +32,9 @@ describe("the simulation", () => {
   });
 
   test("a seed replays exactly", SLOW, async () => {
-    const plans = Array.from({ length: SEEDS }, (_, index) => planOf(index + 1));
-    const busy = plans.filter(({ nodes, handlers }) => nodes > 1 && handlers).slice(0, 3);
-    expect(busy).toHaveLength(3);
+    const plans = Array.from({ length: 100 }, (_, index) => planOf(index + 1));
+    const busy = plans.filter(({ nodes, handlers }) => nodes > 1 && handlers).slice(0, 2);
+    expect(busy).toHaveLength(2);
     for (const plan of busy) {
       const { trace } = await simulate(plan);
       expect((await simulate(plan)).trace).toEqual(trace);

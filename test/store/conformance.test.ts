@@ -106,10 +106,11 @@ async function setUp(kind, endpointFields = {}) {
     return write("claimDeliveries", { ...request, ...more });
   };
   const claimed = async (by, more?) => (await claim(by, more)).deliveries.map((delivery) => delivery.message.key);
-  const result = ({ key }, by, outcome, dueAt = 0) => [
+  const result = ({ key }, by, outcome, dueAt = 0, since = null) => [
     endpoint.key,
     key,
     by,
+    since,
     outcome,
     dueAt,
     1,
@@ -225,6 +226,20 @@ describe.each(["sqlite", "postgres", "pgbouncer"])("the store on %s", (kind) => 
     expect(await write("heartbeat", { owner, silence: MINUTE })).toMatchObject({ alive: false });
     expect(await write("takeLease", { name: "job", owner: heir })).toBe(true);
     expect(await claimed(heir)).toEqual([first.key, second.key]);
+  });
+
+  test("a result from before a resend leaves the resend alone, though the same owner holds it", async () => {
+    const { endpoint, owner, write, message, commit, claim, claimed, result, counts } = await setUp(kind);
+    const sent = message();
+    await commit({ messages: [sent], owned: 1 });
+    await write("resendDelivery", { endpointKey: endpoint.key, messageKey: sent.key });
+    const [{ since }] = (await claim(owner)).deliveries;
+
+    await commit({ results: [result(sent, owner, null)] });
+    expect(await claimed(owner)).toEqual([]);
+    await commit({ results: [result(sent, owner, OUTCOME.dead)] });
+    await commit({ results: [result(sent, owner, OUTCOME.succeeded, 0, since)] });
+    expect(await counts()).toMatchObject({ succeeded: 1, underway: 0 });
   });
 
   test("a result can be written twice, as after a commit whose answer was lost", async () => {

@@ -25,12 +25,12 @@ export function startProcess(args: string[], env: Record<string, string | undefi
     return exited;
   };
   onTestFinished(async () => void (await stop("SIGKILL")));
-  const printed = (pattern: RegExp) =>
+  const printed = (pattern: RegExp, timeout?: number) =>
     until(() => {
       const match = pattern.exec(output.stdout + output.stderr);
       if (!match && over) throw new Error(`Exited without printing ${pattern}:\n${output.stdout}${output.stderr}`);
       return match;
-    });
+    }, timeout);
   return { child, output, exited, stop, printed };
 }
 

@@ -17,8 +17,16 @@ async function retireDead(session: Session, silence: number): Promise<number> {
   const { db, leaseClock, presence } = session;
   const nodes = await db.selectFrom("nodes").selectAll().select(leaseClock.as("now")).orderBy("owner").execute();
   const dead = nodes.filter((node) => node.now - node.heartbeatAt > silence || presence.isGone(node.presence));
-  for (const { owner } of dead) await retire(session, owner);
-  return dead.length;
+  let retired = 0;
+  for (const { owner, heartbeatAt } of dead) {
+    // A heartbeat that has landed since has told its node that it may go on sending. And a node that froze with its row
+    // locked is left for later, since waiting for it would silence this one too.
+    const unchanged = db.selectFrom("nodes").where("owner", "=", owner).where("heartbeatAt", "=", heartbeatAt);
+    if (!(await unchanged.select("owner").forUpdate().skipLocked().executeTakeFirst())) continue;
+    await retire(session, owner);
+    retired++;
+  }
+  return retired;
 }
 
 /** True when the owner is alive; it then stays so until this transaction ends. */

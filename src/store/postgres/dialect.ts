@@ -26,3 +26,12 @@ export class QualifyingCompiler extends PostgresQueryCompiler {
 /** Flushes the commit even where the server's default is not to, and leaves a stricter setting alone. */
 export const DURABLY =
   "set_config('synchronous_commit', 'on', true) where current_setting('synchronous_commit') = 'off'";
+
+/**
+ * Has the server end this transaction, and so free its locks, when its process freezes. A server that is in the middle
+ * of sending rows is not idle, and heeds only the socket's time-out, which systems other than Linux may lack.
+ */
+export function unlessFrozenFor(ms: number): string {
+  return `set local idle_in_transaction_session_timeout = ${ms};
+    select set_config('tcp_user_timeout', '${ms}', true) where version() like '%linux%'`;
+}

@@ -8,8 +8,9 @@ const COLUMNS = {
   messages: `key bigint, app_key bigint, id text, event_type text, event_id text, provider_id text,
     resource_id text, channels text, tags text, details text, payload_expires_at bigint, start int, length int`,
   deliveries: "endpoint_key bigint, message_key bigint, owned int, due_at bigint, order_key text",
-  results: `endpoint_key bigint, message_key bigint, owner bigint, outcome smallint, due_at bigint, failures smallint,
-    key bigint, url text, status_code smallint, duration_ms bigint, cause text, manual smallint, start int, length int`,
+  results: `endpoint_key bigint, message_key bigint, owner bigint, since bigint, outcome smallint, due_at bigint,
+    failures smallint, key bigint, url text, status_code smallint, duration_ms bigint, cause text, manual smallint,
+    start int, length int`,
 } as const;
 
 type Part = keyof typeof COLUMNS;
@@ -32,7 +33,8 @@ function rowsOf(part: Part): string {
 const ARRAYS = PARTS.flatMap((part) => columnsOf(part).map(({ name, type }) => `${part}_${name} ${type}[]`));
 const WIDTHS = PARTS.map((part) => columnsOf(part).length);
 // Adding 0 keeps the planner on the primary key and off the index of owners.
-const HELD = "q.endpoint_key = given.endpoint_key and q.message_key = given.message_key and q.owner + 0 = given.owner";
+const HELD = `q.endpoint_key = given.endpoint_key and q.message_key = given.message_key
+  and q.owner + 0 = given.owner and q.since is not distinct from given.since`;
 
 /**
  * A whole group commit is one call: one round trip, no transaction that a frozen node could hold open, and plans that

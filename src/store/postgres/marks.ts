@@ -12,7 +12,7 @@ import {
   type PostgresHandlerTransaction,
   type QueryResult,
 } from "../marks.ts";
-import { DURABLY, postgresSpelling } from "./dialect.ts";
+import { DURABLY, postgresSpelling, unlessFrozenFor } from "./dialect.ts";
 import { type PostgresTransaction, queryOf } from "./transactions.ts";
 
 export class PostgresMarks implements Marks {
@@ -48,7 +48,7 @@ export class PostgresMarks implements Marks {
     const run = async (): Promise<Marked<T>> => {
       // The server's own limits free the mark even if this process freezes.
       await tx.query(`begin isolation level read committed; set local statement_timeout = ${timeout};
-        set local idle_in_transaction_session_timeout = ${timeout}; select ${DURABLY}`);
+        ${unlessFrozenFor(timeout)}; select ${DURABLY}`);
       try {
         const verdict = await this.add(tx, mark);
         const value = verdict === "first" ? await work(tx) : undefined;

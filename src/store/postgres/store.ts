@@ -12,7 +12,7 @@ import { narrowInteger, type Presence, queryBuilder, type Session } from "../ses
 import type { Args, ReadName, Result, Store, WriteName, Written } from "../store.ts";
 import { URGENT_READS } from "../urgent-reads.ts";
 import { poolConfig } from "./connection.ts";
-import { DURABLY, QualifyingCompiler } from "./dialect.ts";
+import { DURABLY, QualifyingCompiler, unlessFrozenFor } from "./dialect.ts";
 import { groupCommitCall } from "./group-commit.ts";
 import { PostgresMarks } from "./marks.ts";
 import { migrate } from "./migrate.ts";
@@ -29,12 +29,11 @@ export interface PostgresOptions {
 
 /** A stalled connection gives no error by itself. */
 const QUERY_TIMEOUT = 20 * SECOND;
-// The time-out frees the locks of a node that froze inside a transaction.
-const BEGIN = `begin isolation level read committed; set local idle_in_transaction_session_timeout = '5s';
-  set local jit = off; select ${DURABLY}`;
+const UNLESS_FROZEN = unlessFrozenFor(5 * SECOND);
+const BEGIN = `begin isolation level read committed; set local jit = off; ${UNLESS_FROZEN}; select ${DURABLY}`;
 // Before a table has been analysed, compiling a plan can take a hundred times as long as running it.
 const BEGIN_READING = `begin isolation level read committed read only; set local jit = off;
-  set local statement_timeout = ${QUERY_TIMEOUT}; set local idle_in_transaction_session_timeout = '5s'`;
+  set local statement_timeout = ${QUERY_TIMEOUT}; ${UNLESS_FROZEN}`;
 const RETRYABLE = new Set(["40001", "40P01"]);
 /** SQLSTATEs of a server that is unreachable, read-only, out of resources or shutting down. */
 const DATABASE_TROUBLE = /^(08|25006|25P03|28|3D|40|53|55P03|57|58)/;

@@ -27,7 +27,7 @@ export function prepareGroupCommit(connection: Database.Database): GroupCommit {
   const addDelivery = prepare(
     "insert into hookwright_queue (endpoint_key, message_key, owner, due_at, order_key, position) values (?,?,?,?,?,?)",
   );
-  const held = "endpoint_key = ? and message_key = ? and owner = ?";
+  const held = "endpoint_key = ? and message_key = ? and owner = ? and since is ?";
   const endDelivery = prepare(`delete from hookwright_queue where ${held}`);
   const returnDelivery = prepare(`update hookwright_queue set owner = null, due_at = ?, failures = ? where ${held}`);
   const addAttempt = prepare(`insert or ignore into hookwright_attempts
@@ -68,14 +68,14 @@ export function prepareGroupCommit(connection: Database.Database): GroupCommit {
 
   function settle({ results, bytes }: Commit): void {
     for (const result of results) {
-      const [endpoint, message, owner, outcome, dueAt, failures, key, url, status, ms, cause, manual, start, length] =
+      const [endpoint, message, owner, since, outcome, dueAt, failures, key, url, status, ms, cause, manual, at, size] =
         result;
       const { changes } =
         outcome === null
-          ? returnDelivery.run(dueAt, failures, endpoint, message, owner)
-          : endDelivery.run(endpoint, message, owner);
+          ? returnDelivery.run(dueAt, failures, endpoint, message, owner, since)
+          : endDelivery.run(endpoint, message, owner, since);
       if (key === null) continue;
-      const response = bytes.subarray(start, start + length);
+      const response = bytes.subarray(at, at + size);
       addAttempt.run(message, endpoint, key, url, status, ms, cause, manual, changes > 0 ? outcome : null, response);
       if (outcome === OUTCOME.dead) addDeadType.run(message, endpoint, key);
     }

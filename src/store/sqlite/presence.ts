@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, realpathSync, rmSync } from "node:fs";
 import Database from "better-sqlite3";
 import type { Presence } from "../session.ts";
 import { sqliteCode } from "./connect.ts";
@@ -6,8 +6,12 @@ import { sqliteCode } from "./connect.ts";
 /** Each node locks an empty file of its own. The system frees that lock the moment the process dies. */
 export class LockFiles implements Presence {
   readonly #held = new Map<string, Database.Database>();
+  readonly #database: string;
 
-  constructor(private readonly database: string) {}
+  constructor(database: string) {
+    // Nodes that reach one database through different symbolic links must find each other's files.
+    this.#database = realpathSync(database);
+  }
 
   hold(name: string): void {
     if (!this.#held.has(name)) this.#held.set(name, this.#lock(name));
@@ -58,6 +62,6 @@ export class LockFiles implements Presence {
   }
 
   #path(name: string): string {
-    return `${this.database}-${name}`;
+    return `${this.#database}-${name}`;
   }
 }
