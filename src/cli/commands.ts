@@ -1,6 +1,7 @@
 import { LISTEN, LOGS, MESSAGES, TAIL, TRACE } from "./follow/commands.ts";
 import { type Section, settingOptions } from "./frame/command.ts";
-import { DEAD_LETTERS, MANAGE } from "./manage/commands.ts";
+import { DEAD_LETTERS } from "./manage/commands/dead-letters.ts";
+import { MANAGE } from "./manage/commands/index.ts";
 import { SEND } from "./send/commands.ts";
 import { PROBE, PROVIDERS, TRIGGER, VERIFY } from "./signatures/commands.ts";
 import { UPKEEP } from "./upkeep/commands.ts";

@@ -30,6 +30,7 @@ function scheduleOf(given: NonNullable<EndpointPatch["retrySchedule"]>): RetrySc
     const { first, factor = 2, cap, attempts } = given;
     return { first: wait(first), factor, cap: cap === undefined ? LIMITS.retryWait : wait(cap), attempts };
   }
+  if (typeof given === "string" && given.trim().toLowerCase() === "none") return [];
   const waits = typeof given === "string" ? given.split(",").filter((text) => text.trim() !== "") : given;
   if (waits.length < LIMITS.retryAttempts) return waits.map(wait);
   throw invalid(["body", "retrySchedule"], `may hold at most ${LIMITS.retryAttempts - 1} waits`);

@@ -61,7 +61,7 @@ function checkSchemas(
     const breaks = before && Object.hasOwn(before, version) ? breakingChanges(before[version], schema) : [];
     if (breaks.length === 0) continue;
     const cure = "Keep this version as it is, and add the change as a new version";
-    throw invalid(loc, `would break consumers of "${name}" version ${version}: ${breaks.join("; ")}. ${cure}`);
+    throw invalid(loc, `would break consumers of "${name}" version ${version}: ${breaks.join(" ")} ${cure}`);
   }
 }
 

@@ -206,3 +206,48 @@ describe("listen", () => {
     expect((await ok("source rotate-url acme")).stdout).toMatch(/\/in\/\w+\n$/);
   });
 });
+
+it("says why an endpoint was not owed a message", async () => {
+  const { node, ok } = await setUp();
+  const selections = {
+    all: {},
+    types: { eventTypes: ["user.*"] },
+    channels: { channels: ["eu"] },
+    filter: { filter: { field: "n", eq: 2 } },
+    off: { disabled: true },
+  };
+  for (const [uid, fields] of Object.entries(selections)) {
+    await node.hooks.endpoints.create("acme", { uid, kind: "pull", ...fields });
+  }
+  const { id, timestamp } = await node.send();
+  await until(() => node.clock.now() > Date.parse(timestamp) + 1);
+  await ok("endpoint create acme --pull --uid late");
+  expect((await ok(`trace ${id}`)).stdout.match(/Not owed.*/g)?.sort()).toEqual([
+    "Not owed to channels, which listens only on eu.",
+    'Not owed to filter, which has the filter {"field":"n","eq":2}.',
+    "Not owed to late, which was created later.",
+    "Not owed to off, which is disabled.",
+    "Not owed to types, which takes only user.*.",
+  ]);
+});
+
+it("sets an endpoint's rules, and takes them off again", async () => {
+  const { ok } = await setUp();
+  const rules = "--type a.* --channel eu --retry-schedule none --pause-on-dead-letter";
+  const { stdout } = await ok(`endpoint create acme https://example.com --uid main ${rules}`);
+  expect(stdout).toMatch(/retries +none\n +after a dead letter +pause/);
+  expect((await ok("endpoint update acme main --rate 5 --json")).json().pauseOnDeadLetter).toBe(true);
+  const after = await ok("endpoint update acme main --no-pause-on-dead-letter --json", "--type", "", "--channel", "");
+  expect(after.json()).toMatchObject({ eventTypes: null, channels: null, pauseOnDeadLetter: false });
+});
+
+it.each(["app create Other", "endpoint create acme --pull", "source create shop", "event-type create a.b"])(
+  "%s refuses a misspelt name in --fields",
+  async (command) => {
+    const { cli } = await setUp();
+    expect(await cli(`${command} --fields {"meta_data":{}}`)).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('--fields has "meta_data"'),
+    });
+  },
+);

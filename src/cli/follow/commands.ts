@@ -52,7 +52,7 @@ export const TRACE: CommandSpec = {
   name: "trace",
   summary: "Tell one event's whole story",
   details:
-    "When it came, who was owed it, each attempt with its answer, and what happens next. Exits 1 if it is unknown.",
+    "When it came, who was owed it and who was not, each attempt with its answer, and what happens next. Exits 1 if it is unknown.",
   arguments: { "<id>": "A message id, your event id, a provider's id or an attempt's id" },
   options: API_OPTIONS,
   examples: { "By Stripe's id": "hookwright trace evt_1NG8Du2eZvKYlo2C" },

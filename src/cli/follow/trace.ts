@@ -8,6 +8,7 @@ import { bold, cyan, dim, formatSpan, formatTime, red, type Text } from "../fram
 import { addressOf, healthOf } from "../manage/endpoints.ts";
 import { baseOf, labelOf } from "../manage/owner.ts";
 import { CAUSES, excerpt, FAILED, outcomeText, PASSED, stateText } from "../outcome.ts";
+import { passedOver } from "./passed-over.ts";
 
 type Delivery = MessageEndpointOut & { attempts: AttemptOut[] };
 
@@ -73,7 +74,12 @@ function showDelivery(out: Output, delivery: Delivery, message: MessageSummaryOu
 async function showMessage({ api, out }: Cli, message: MessageSummaryOut): Promise<void> {
   const { id, app, eventType, timestamp, deliverAt, resource } = message;
   const deliveries = await deliveriesOf(api, message);
-  out.json({ kind: "message", ...message, payload: undefined, endpoints: deliveries });
+  const notOwed = await passedOver(
+    api,
+    message,
+    deliveries.map((delivery) => delivery.id),
+  );
+  out.json({ kind: "message", ...message, payload: undefined, endpoints: deliveries, notOwed });
   out.line(bold(id), "  ", cyan(eventType), "  ", stateText(message.state));
   const arrival = app.kind !== "source" ? "accepted" : message.reconciled ? "reconciled" : "received";
   out.fields({
@@ -89,6 +95,8 @@ async function showMessage({ api, out }: Cli, message: MessageSummaryOut): Promi
   });
   if (deliveries.length === 0) out.line("No endpoint was owed it: none was enabled and subscribed to it at the time.");
   for (const delivery of deliveries) showDelivery(out, delivery, message);
+  if (notOwed.length > 0) out.line();
+  for (const { endpoint, reason } of notOwed) out.line(dim(`Not owed to ${endpoint}, which ${reason}.`));
 }
 
 function showOther(out: Output, hit: SearchHit): void {

@@ -25,7 +25,7 @@ function show({ out }: Cli, verb: string, app: ApplicationOut): void {
 
 function fieldsOf(cli: Cli, { name, uid, rate, metadata, fields }: AppInput): Promise<object> {
   const throttleRate = optional(integer, "--rate", rate);
-  return bodyOf(cli, fields, { name, uid, throttleRate, metadata: pairs("--metadata", "=", metadata) });
+  return bodyOf(cli, "application", fields, { name, uid, throttleRate, metadata: pairs("--metadata", "=", metadata) });
 }
 
 export function list(cli: Cli, input: ListInput & { search?: string }): Promise<void> {

@@ -32,6 +32,7 @@ interface EndpointInput extends Target {
   rate?: string;
   maxConcurrency?: string;
   ordered?: boolean;
+  pauseOnDeadLetter?: boolean;
   filter?: string;
   customerOwned?: boolean;
   disable?: boolean;
@@ -56,6 +57,10 @@ export function addressOf({ kind, url }: Pick<EndpointOut, "kind" | "url">): str
   return kind === "pull" ? "(pull)" : url;
 }
 
+function scheduleText(schedule: NonNullable<EndpointOut["retrySchedule"]>): string {
+  return Array.isArray(schedule) ? schedule.join(",") || "none" : JSON.stringify(schedule).replaceAll('"', "");
+}
+
 function show({ out }: Cli, verb: string, endpoint: EndpointOut, more: Record<string, string> = {}): void {
   const { id, uid, description, retrySchedule, timeout, throttleRate, filter, failingSince } = endpoint;
   out.line(verb, bold(addressOf(endpoint)));
@@ -69,26 +74,34 @@ function show({ out }: Cli, verb: string, endpoint: EndpointOut, more: Record<st
     channels: endpoint.channels?.join(", "),
     filter: filter && JSON.stringify(filter),
     schemes: endpoint.signatureSchemes.join(", "),
-    retries: retrySchedule && JSON.stringify(retrySchedule).replaceAll('"', ""),
+    retries: retrySchedule && scheduleText(retrySchedule),
     timeout,
     rate: throttleRate ? `${throttleRate} a second` : undefined,
     concurrency: endpoint.maxConcurrency,
     ordered: endpoint.ordered && "yes",
+    "after a dead letter": endpoint.pauseOnDeadLetter && "pause",
+    "customer-owned": endpoint.customerOwned && "yes",
     metadata: metadataText(endpoint.metadata),
     ...more,
   });
 }
 
+/** An empty value takes the selection off, which the API spells null. */
+function selectionOf(values: string[] | undefined): string[] | null | undefined {
+  const names = listOf(values);
+  return names?.length === 0 ? null : names;
+}
+
 async function fieldsOf(cli: Cli, input: EndpointInput): Promise<Record<string, unknown>> {
   const { uid, description, retrySchedule, timeout, ordered, customerOwned, filter, disable, enable } = input;
   if (disable && enable) throw usageError("give --disable or --enable, not both");
-  return bodyOf(cli, input.fields, {
+  return bodyOf(cli, "endpoint", input.fields, {
     url: input.target ?? input.to,
     kind: input.pull ? "pull" : undefined,
     uid,
     description,
-    eventTypes: listOf(input.type),
-    channels: listOf(input.channel),
+    eventTypes: selectionOf(input.type),
+    channels: selectionOf(input.channel),
     headers: pairs("--header", ":", input.header),
     secret: await secretOption(cli, input.secret),
     signatureSchemes: listOf(input.scheme),
@@ -97,6 +110,7 @@ async function fieldsOf(cli: Cli, input: EndpointInput): Promise<Record<string, 
     throttleRate: optional(integer, "--rate", input.rate),
     maxConcurrency: optional(integer, "--max-concurrency", input.maxConcurrency),
     ordered,
+    pauseOnDeadLetter: input.pauseOnDeadLetter,
     filter: filter === undefined ? undefined : JSON.parse((await jsonOption(cli, "--filter", filter)).toString()),
     customerOwned,
     disabled: enable ? false : disable,

@@ -37,7 +37,7 @@ function show({ out }: Cli, verb: string, type: EventTypeOut): void {
 async function fieldsOf(cli: Cli, input: TypeInput, schemas?: EventTypeOut["schemas"]): Promise<object> {
   const { description, schema, schemaVersion, deprecated } = input;
   const added = schema && { [schemaVersion]: JSON.parse((await jsonOption(cli, "--schema", schema)).toString()) };
-  return bodyOf(cli, input.fields, {
+  return bodyOf(cli, "event type", input.fields, {
     description,
     deprecated,
     schemas: added ? { ...schemas, ...added } : undefined,
@@ -78,7 +78,7 @@ export async function update(cli: Cli, input: TypeInput): Promise<void> {
 }
 
 export function destroy(cli: Cli, input: TypeInput): Promise<void> {
-  return remove(cli, routeOf(input), "event type", "It is archived, and creating it again brings it back.");
+  return remove(cli, routeOf(input), "event type", "It is archived, and can be created again.", "Archived");
 }
 
 export async function importOpenapi(

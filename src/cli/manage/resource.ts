@@ -3,9 +3,9 @@ import { LIMITS } from "../../model/limits.ts";
 import type { Query } from "../frame/api.ts";
 import type { Cli } from "../frame/cli.ts";
 import { usageError } from "../frame/errors.ts";
-import { jsonOption } from "../frame/input.ts";
 import { dim, type Text } from "../frame/text.ts";
 import { integer } from "../frame/values.ts";
+import type { Resource } from "./fields.ts";
 
 export interface ListInput {
   limit: string;
@@ -45,9 +45,14 @@ export async function printList<T>({ api, out }: Cli, input: ListInput, listing:
 }
 
 /** A request body: the options that were given, over whatever `--fields` holds. */
-export async function bodyOf(cli: Cli, extra: string | undefined, options: object): Promise<Record<string, unknown>> {
-  const fields = extra === undefined ? {} : JSON.parse((await jsonOption(cli, "--fields", extra)).toString());
-  if (fields?.constructor !== Object) throw usageError("--fields must be a JSON object");
+export async function bodyOf(
+  cli: Cli,
+  resource: Resource,
+  extra: string | undefined,
+  options: object,
+): Promise<Record<string, unknown>> {
+  // The schemas are slow to load, and only `--fields` needs them.
+  const fields = extra === undefined ? {} : await (await import("./fields.ts")).readFields(cli, resource, extra);
   return { ...fields, ...Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined)) };
 }
 
@@ -57,12 +62,18 @@ export function patch<T>({ api }: Cli, route: string, body: object): Promise<T> 
 }
 
 /** Asks first, naming the thing as the server knows it. */
-export async function remove(cli: Cli, route: string, what: string, consequence: string): Promise<void> {
+export async function remove(
+  cli: Cli,
+  route: string,
+  what: string,
+  consequence: string,
+  done = "Deleted",
+): Promise<void> {
   const { id, name } = await cli.api.get<{ id?: string; name?: string }>(route);
   const named = `${what} ${[name, id].filter(Boolean).join(", ")}`;
   await cli.confirm(`Delete ${named}? ${consequence}`);
   await cli.api.call("DELETE", route);
-  cli.out.line(`Deleted ${named}.`);
+  cli.out.line(`${done} ${named}.`);
   cli.out.json({ deleted: id ?? name });
 }
 

@@ -39,7 +39,7 @@ function show({ out }: Cli, verb: string, source: SourceOut, more: Record<string
 
 async function fieldsOf(cli: Cli, input: SourceInput): Promise<object> {
   const { uid, name, provider, secret, verifyToken } = input;
-  return bodyOf(cli, input.fields, {
+  return bodyOf(cli, "source", input.fields, {
     uid,
     name,
     provider: provider === undefined ? undefined : providerNamed(provider),
