@@ -1,5 +1,6 @@
 import type { Claim } from "../model/claims.ts";
 import type { Clock } from "../model/clock.ts";
+import { FreshAnswer } from "../model/fresh.ts";
 import type { Changes } from "../store/operations/installation.ts";
 import type { Args, Result, Store, WriteName, Written } from "../store/store.ts";
 
@@ -15,8 +16,7 @@ export class Revisions {
   current = 0;
   readonly #listeners: Forget[] = [];
   #checkedAt = Number.NEGATIVE_INFINITY;
-  #running: Promise<void> | undefined;
-  #next: Promise<void> | undefined;
+  readonly #changes = new FreshAnswer(() => this.#ask());
 
   constructor(
     private readonly store: Store,
@@ -47,24 +47,13 @@ export class Revisions {
     const age = this.clock.elapsed() - this.#checkedAt;
     if (age > TRUST_FOR) return false;
     // A failure here comes up again, for someone to hear, once the caches are too old.
-    if (age > REFRESH_AFTER && !this.#running) this.refresh().catch(() => {});
+    if (age > REFRESH_AFTER && !this.#changes.busy) this.refresh().catch(() => {});
     return true;
   }
 
   /** Learns of every change that returned before this call. */
   refresh(): Promise<void> {
-    if (!this.#running) {
-      this.#running = this.#ask().finally(() => {
-        this.#running = undefined;
-      });
-      return this.#running;
-    }
-    const again = (): Promise<void> => {
-      this.#next = undefined;
-      return this.refresh();
-    };
-    this.#next ??= this.#running.then(again, again);
-    return this.#next;
+    return this.#changes.get();
   }
 
   async #ask(): Promise<void> {

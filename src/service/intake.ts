@@ -33,6 +33,8 @@ export interface IntakeRequest {
   drafts(types: EventTypeMap, app: AppRoute): Draft[];
   /** The request's idempotency key. Its value becomes the messages' keys, joined by commas. */
   claim?: Claim;
+  /** Awaited before the commit, and only if an ordered endpoint gets one of the messages. */
+  beforeOrdered?(app: AppRoute): Promise<void>;
 }
 
 export type Intaken =
@@ -81,6 +83,7 @@ export class Intake {
           const { name, expiresAt } = request.claim;
           acceptance.claims.push({ name, expiresAt, value: messages.map(({ key }) => key).join() });
         }
+        if (request.beforeOrdered && acceptance.messages.some(goesInOrder)) await request.beforeOrdered(app);
         const verdict = await dispatcher.committer.accept(acceptance);
         if (verdict.kind === "committed" || verdict.kind === "taken") {
           events.emit("acknowledged", app.record, clock.elapsed() - startedAt);
@@ -135,6 +138,10 @@ export class Intake {
       payload: typeof draft.body === "function" ? draft.body(id, timeOfKey(key)) : draft.body,
     };
   }
+}
+
+function goesInOrder({ endpoints }: RoutedMessage): boolean {
+  return endpoints.some(({ record }) => record.ordered === 1);
 }
 
 export function subscribers(app: AppRoute, message: WholeMessage): EndpointRoute[] {

@@ -160,6 +160,7 @@ export class Messages<Events = AnyEvents> extends Service {
       app: () => (app.stale ? this.cachedApp(name) : app),
       drafts: (types) => this.#drafts(inputs, batch, types, app.record),
       claim,
+      beforeOrdered: ({ record }) => core.one(OutboxRelay).catchUp(record.key),
     });
     core.one(Unattended).check();
     const messages =

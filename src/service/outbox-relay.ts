@@ -1,11 +1,14 @@
+import pLimit from "p-limit";
 import type { Verdict } from "../delivery/committer.ts";
 import type { AppRoute } from "../delivery/endpoint-route.ts";
 import { Pace } from "../delivery/pace.ts";
-import { HookwrightError } from "../model/errors.ts";
+import { HookwrightError, unavailable } from "../model/errors.ts";
+import { FreshAnswer } from "../model/fresh.ts";
 import { Loop } from "../model/loop.ts";
 import { asBuffer, detailsOf } from "../model/records.ts";
 import { payloadLimit } from "../model/settings.ts";
 import { SECOND } from "../model/units.ts";
+import type { OutboxMark } from "../store/operations/outbox.ts";
 import type { OutboxRecord } from "../store/tables.ts";
 import { Catalog, type EventTypeMap } from "./catalog.ts";
 import type { Background, Core } from "./core.ts";
@@ -17,6 +20,7 @@ const ROWS_PER_ROUND = 1000;
 /** Each costs a statement, and all share a transaction. */
 const REJECTIONS_PER_WRITE = 100;
 const LONGEST_REASON = 2000;
+const LONGEST_CATCH_UP = 5 * SECOND;
 
 interface Rejection {
   kind: "rejected";
@@ -25,12 +29,17 @@ interface Rejection {
   reason: string;
 }
 
-/** Turns what callers' transactions committed to the outbox into messages. One node at a time does it, in order. */
+/**
+ * Turns what callers' transactions committed to the outbox into messages, in order. The node with the lease does it, and
+ * any other that must catch up: a commit with a row that is already gone writes nothing.
+ */
 export class OutboxRelay implements Background {
   readonly #loop: Loop;
   readonly #pace: Pace;
   /** The last commit found a key taken, so this round looks for whose it was. */
   #collided = false;
+  readonly #inTurn = pLimit(1);
+  readonly #marks = new FreshAnswer(() => this.core.store.read("newestInOutbox", null));
 
   constructor(private readonly core: Core) {
     this.#pace = new Pace(core.clock);
@@ -55,19 +64,41 @@ export class OutboxRelay implements Background {
     if (wasSlow) this.#loop.wake();
   }
 
+  /** Relays what the application's transactions have committed so far, so that a direct send cannot overtake it. */
+  async catchUp(appKey: number): Promise<void> {
+    const { clock } = this.core;
+    const deadline = clock.elapsed() + LONGEST_CATCH_UP;
+    const mark = (await this.#marks.get()).find((mark) => mark.appKey === appKey);
+    while (mark && (await this.#inTurn(() => this.#round(mark))) > 0) {
+      if (clock.elapsed() > deadline) throw unavailable("Earlier messages from transactions are still being picked up");
+    }
+  }
+
+  /** Half of what may wait for a commit is left to the requests that come meanwhile. */
+  get #limit(): number {
+    return Math.min(ROWS_PER_ROUND, Math.ceil(this.core.settings.maxUncommitted / 2));
+  }
+
   async #step(): Promise<number> {
-    const { store, dispatcher, settings } = this.core;
-    const leading = dispatcher.membership.hasLease("outbox");
-    // Half of what may wait for a commit is left to the requests that come meanwhile.
-    const limit = Math.min(ROWS_PER_ROUND, Math.ceil(settings.maxUncommitted / 2));
-    const rows = await store.read("peekOutbox", leading ? limit : 1);
-    if (rows.length === 0) return this.#pace.interval;
-    if (!leading) return (await dispatcher.membership.holds("outbox")) ? 0 : SECOND / 2;
+    const { store, dispatcher } = this.core;
+    if (!dispatcher.membership.hasLease("outbox")) {
+      if ((await store.read("peekOutbox", { limit: 1 })).length === 0) return this.#pace.interval;
+      return (await dispatcher.membership.holds("outbox")) ? 0 : SECOND / 2;
+    }
+    const found = await this.#inTurn(() => this.#round());
+    if (found === 0) return this.#pace.interval;
+    return found < this.#limit / 4 ? 2 : 0;
+  }
+
+  /** Returns how many rows it found. */
+  async #round(only?: OutboxMark): Promise<number> {
+    const rows = await this.core.store.read("peekOutbox", { limit: this.#limit, only });
+    if (rows.length === 0) return 0;
     this.#pace.noteActivity();
     const fates = await this.#relayAll(rows);
     this.#collided = fates.some(({ kind }) => kind === "collision");
     await this.#reject(fates.filter((fate) => fate.kind === "rejected"));
-    return rows.length < limit / 4 ? 2 : 0;
+    return rows.length;
   }
 
   async #relayAll(rows: OutboxRecord[]): Promise<Array<Verdict | Rejection>> {
@@ -134,8 +165,8 @@ export class OutboxRelay implements Background {
         position,
         reason: reason.slice(0, LONGEST_REASON).replaceAll("\0", ""),
       }));
-      await store.write("rejectOutboxRows", reasons);
-      for (const { row, app } of slice) {
+      const { result: rejected } = await store.write("rejectOutboxRows", reasons);
+      for (const { row, app } of slice.filter(({ row }) => rejected.includes(row.position))) {
         const fields = { messageId: row.id, eventType: row.eventType, appId: app?.record.id };
         log.error(fields, "a message from a transaction was rejected");
         events.emit("incident", "outbox_rejection", app?.record);

@@ -8,5 +8,6 @@ export const URGENT_READS = new Set<ReadName>([
   "loadCatalog",
   "findToken",
   "peekOutbox",
+  "newestInOutbox",
   "readResourceVersion",
 ]);

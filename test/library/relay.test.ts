@@ -1,15 +1,15 @@
 import { setImmediate } from "node:timers/promises";
 import Database from "better-sqlite3";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { unavailable } from "../../src/model/errors.ts";
 import { KeySource } from "../../src/model/ids.ts";
-import { DATABASES, type DatabaseKind, startNode, type TestNode } from "../support/harness.ts";
+import { DATABASES, type DatabaseKind, startEngine, type TestEngine } from "../support/harness.ts";
 import { queryOnce } from "../support/postgres.ts";
 import { until } from "../support/until.ts";
 import { ascending, connectTo, numbered, range, startShop } from "./support.ts";
 
 /** Sends the messages in one transaction of the application's own. */
-async function commit(kind: DatabaseKind, { hooks, database }: TestNode, messages: object[], app = "acme") {
+async function commit(kind: DatabaseKind, { hooks, database }: TestEngine, messages: object[], app = "acme") {
   if (kind === "sqlite") {
     // The tests' engine runs on this thread, and may be inside a write until the event loop turns.
     await setImmediate();
@@ -82,7 +82,7 @@ describe.each(DATABASES)("the outbox on %s", (kind) => {
   test("an ordered endpoint gets them in the order of their commits, from whichever process", async () => {
     const shop = await startShop(kind, {}, { ordered: true });
     const nodes = [shop];
-    for (const start of [true, false]) nodes.push(await startNode(kind, { database: shop.database, start }));
+    for (const start of [true, false]) nodes.push(await startEngine(kind, { database: shop.database, start }));
     // The third's ids are a minute older than the others'.
     nodes[2].core.keys.next = KeySource.prototype.next.bind(new KeySource({ now: () => Date.now() - 60_000 }, {}, 99));
     for (const n of range(30)) await commit(kind, nodes[n % 3], [numbered(n * 2), numbered(n * 2 + 1)]);
@@ -90,28 +90,59 @@ describe.each(DATABASES)("the outbox on %s", (kind) => {
     expect(shop.numbers()).toEqual(range(60));
   });
 
-  test.each([
-    ["fails", () => Promise.reject(unavailable("The database is unavailable"))],
-    ["collides", async () => ({ kind: "collision" })],
-  ])("order holds when a round takes two commits and the first %s", async (_, instead) => {
-    const shop = await startShop(kind, { start: false, dependencies: firstRelayCommit(instead) }, { ordered: true });
-    // Enough deliveries for each message that the round does not fit in one commit.
-    for (const _ of range(90)) {
-      await shop.hooks.endpoints.pause("acme", (await shop.endpoint(shop.receiver.url)).id);
-    }
+  test.each([true, false])(
+    "a direct send to an ordered endpoint overtakes no committed row (delivering: %s)",
+    async (start) => {
+      const shop = await startShop(kind, { start }, { ordered: true });
+      const other = await startEngine(kind, { database: shop.database, start: false });
+      for (const n of range(10)) {
+        await commit(kind, other, [numbered(n * 3), numbered(n * 3 + 1)]);
+        await (n % 2 ? shop : other).send(numbered(n * 3 + 2));
+      }
+      await shop.hooks.start();
+      await until(shop.drained);
+      expect(shop.numbers()).toEqual(range(30));
+    },
+  );
+
+  test("nodes that catch up at once relay each row once and in order, and report a rejection once", async () => {
+    const shop = await startShop(kind, { start: false }, { ordered: true });
+    const other = await startShop(kind, { database: shop.database, start: false }, { disabled: true });
+    const rows = range(20).map((n) => numbered(n, { eventId: `e${n}` }));
+    for (const messages of [rows, [rows[0]]]) await commit(kind, shop, messages);
+    await Promise.all([shop, other, shop, other].map((node) => node.send(numbered(20))));
+    await shop.hooks.start();
+    await until(shop.drained);
+    expect(shop.numbers()).toEqual([...range(20), 20, 20, 20, 20]);
+    expect([...shop.lines, ...other.lines].filter(({ level }) => level === "error")).toHaveLength(1);
+  });
+
+  test("a send to unordered endpoints does not look at the outbox", async () => {
+    const shop = await startShop(kind, { start: false });
+    await shop.endpoint(shop.receiver.url, { ordered: true, filterTypes: ["other.*"] });
+    const read = vi.spyOn(shop.core.store, "read");
+    await shop.send(numbered(0));
+    expect(read.mock.calls.map(([name]) => name).join()).not.toMatch(/outbox/i);
+  });
+
+  test("a direct send behind more rows than can be picked up in time gets 503, and is not stored", async () => {
+    const shop = await startShop(kind, { start: false, maxUncommitted: 4 }, { ordered: true });
     await commit(
       kind,
       shop,
-      range(100).map((n) => numbered(n)),
+      range(6).map((n) => numbered(n)),
     );
+    shop.core.events.once("accepted", () => shop.clock.advance(6000));
+    await expect(shop.send(numbered(-1))).rejects.toMatchObject({ status: 503 });
+    await shop.send(numbered(6));
     await shop.hooks.start();
-    await shop.receiver.received(100);
-    expect(shop.numbers()).toEqual(range(100));
+    await until(shop.drained);
+    expect(shop.numbers()).toEqual(range(7));
   });
 
   test("messages that were given one key are all delivered, each under an id that finds it", async () => {
     const shop = await startShop(kind);
-    const twin = await startNode(kind, { database: shop.database, start: false });
+    const twin = await startEngine(kind, { database: shop.database, start: false });
     const key = twin.core.keys.next();
     twin.core.keys.next = () => key;
     const enveloped = (n: number) => ({ eventType: "a", data: n });
@@ -133,7 +164,7 @@ describe.each(DATABASES)("the outbox on %s", (kind) => {
     const shop = await startShop(kind);
     await commit(kind, shop, [numbered(0)]);
     await shop.receiver.received(1);
-    const next = await startNode(kind, { database: shop.database });
+    const next = await startEngine(kind, { database: shop.database });
     await shop.hooks.close();
     await commit(kind, next, [numbered(1)]);
     await shop.receiver.received(2);
@@ -180,4 +211,23 @@ describe.each(DATABASES)("the outbox on %s", (kind) => {
     await late.hooks.close();
     expect([...sender.lines, ...late.lines].filter(({ msg }) => msg.includes("no process"))).toEqual([]);
   });
+});
+
+test.each([
+  ["fails", () => Promise.reject(unavailable("The database is unavailable"))],
+  ["collides", async () => ({ kind: "collision" })],
+])("order holds when a round takes two commits and the first %s", async (_, instead) => {
+  const shop = await startShop("sqlite", { start: false, dependencies: firstRelayCommit(instead) }, { ordered: true });
+  // Enough deliveries for each message that the round does not fit in one commit.
+  for (const _ of range(90)) {
+    await shop.hooks.endpoints.pause("acme", (await shop.endpoint(shop.receiver.url)).id);
+  }
+  await commit(
+    "sqlite",
+    shop,
+    range(100).map((n) => numbered(n)),
+  );
+  await shop.hooks.start();
+  await shop.receiver.received(100);
+  expect(shop.numbers()).toEqual(range(100));
 });

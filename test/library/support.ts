@@ -1,7 +1,7 @@
 import pg from "pg";
 import { onTestFinished } from "vitest";
 import { createLog } from "../../src/telemetry/log.ts";
-import { type DatabaseKind, type NodeOptions, startNode } from "../support/harness.ts";
+import { type DatabaseKind, type NodeOptions, startEngine } from "../support/harness.ts";
 import { startReceiver } from "../support/receiver.ts";
 
 export const range = (length: number) => Array.from({ length }, (_, index) => index);
@@ -12,7 +12,7 @@ export async function startShop(kind: DatabaseKind, options: NodeOptions = {}, e
   const lines: Array<Record<string, string>> = [];
   const log = createLog("warn", { write: (line) => lines.push(JSON.parse(line)) });
   const receiver = await startReceiver();
-  const node = await startNode(kind, { ...options, dependencies: { log, ...options.dependencies } });
+  const node = await startEngine(kind, { ...options, dependencies: { log, ...options.dependencies } });
   await node.endpoint(receiver.url, endpoint);
   return {
     ...node,

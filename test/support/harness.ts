@@ -22,10 +22,10 @@ export function scratchFolder() {
   return folder;
 }
 
-/** A value for the `database` setting. */
-export async function newDatabase(kind: DatabaseKind) {
+/** A value for the `database` setting. It is empty, unless it is a copy of a PostgreSQL `template`. */
+export async function newDatabase(kind: DatabaseKind, template?: string) {
   if (kind === "sqlite") return join(scratchFolder(), "test.db");
-  const { url, drop } = await scratchDatabase();
+  const { url, drop } = await scratchDatabase(undefined, template);
   onTestFinished(drop);
   return url;
 }
@@ -51,9 +51,13 @@ export interface NodeOptions extends HookwrightOptions {
   dependencies?: Dependencies & { clock?: JumpingClock };
 }
 
-/** A listening Hookwright in this process. Give an earlier node's `database` for a second node or a restart. */
-export async function startNode(kind: DatabaseKind, { start = true, dependencies, ...options }: NodeOptions = {}) {
-  const database = (options.database as string | undefined) ?? (await newDatabase(kind));
+/**
+ * A Hookwright in this process. Give an earlier node's `database` for a second node or a restart. It listens only once
+ * `api` is called, since setting up the routes costs more than the rest of most tests.
+ */
+export async function startEngine(kind: DatabaseKind, { start = true, dependencies, ...options }: NodeOptions = {}) {
+  const database =
+    (options.database as string | undefined) ?? (await newDatabase(kind, process.env.HOOKWRIGHT_TEST_TEMPLATE));
   const clock = dependencies?.clock ?? new JumpingClock();
   const defaults = {
     port: 0,
@@ -74,14 +78,18 @@ export async function startNode(kind: DatabaseKind, { start = true, dependencies
   const attempts: AttemptEvent[] = [];
   core.events.on("attempted", (event) => attempts.push(event));
   if (start) await hooks.start();
-  const { url } = await hooks.listen();
+  let listening: Promise<string> | undefined;
+  const listen = () => {
+    listening ??= hooks.listen().then(({ url }) => url);
+    return listening;
+  };
   return {
     hooks,
     core,
     clock,
     database,
-    url,
-    api: apiClient(url),
+    listen,
+    api: async (...request: Parameters<ReturnType<typeof apiClient>>) => apiClient(await listen())(...request),
     /** Every attempt that this node has committed. */
     attempts,
     /** Waits until it has committed this many in all. */
@@ -100,4 +108,11 @@ export async function startNode(kind: DatabaseKind, { start = true, dependencies
   };
 }
 
+/** The same, already listening on `url`. */
+export async function startNode(kind: DatabaseKind, options?: NodeOptions) {
+  const engine = await startEngine(kind, options);
+  return { ...engine, url: await engine.listen() };
+}
+
+export type TestEngine = Awaited<ReturnType<typeof startEngine>>;
 export type TestNode = Awaited<ReturnType<typeof startNode>>;

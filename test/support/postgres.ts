@@ -84,16 +84,18 @@ export async function queryOnce(url: string, text: string, values?: unknown[]): 
   }
 }
 
-/** An empty database, by default on the server that the whole test run shares. */
+/** A copy of `template`, which is empty unless given, and by default on the server that the whole test run shares. */
 export async function scratchDatabase(
   serverUrl = process.env.HOOKWRIGHT_TEST_POSTGRES,
-): Promise<{ url: string; drop(): Promise<void> }> {
+  template = "template0",
+): Promise<{ name: string; url: string; drop(): Promise<void> }> {
   if (!serverUrl) throw new Error("Outside vitest, pass a server's URL or set HOOKWRIGHT_TEST_POSTGRES.");
   const name = `hookwright_test_${randomBytes(8).toString("hex")}`;
-  await queryOnce(serverUrl, `create database ${name} template template0`);
+  await queryOnce(serverUrl, `create database ${name} template ${template}`);
   const url = new URL(serverUrl);
   url.pathname = name;
   return {
+    name,
     url: url.href,
     async drop() {
       await queryOnce(serverUrl, `drop database if exists ${name} with (force)`);

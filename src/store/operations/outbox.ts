@@ -7,6 +7,12 @@ import { fitting, type Listing, type Range, ranged } from "./paging.ts";
 
 const RELAY_BYTES = 16 * MIB;
 
+/** One application's rows, up to and including this position. */
+export interface OutboxMark {
+  appKey: number;
+  position: number;
+}
+
 async function readOutbox(
   { db, oneOf }: Session,
   rows: Array<{ position: number; size: number }>,
@@ -20,9 +26,20 @@ const SIZES = ["position", sql<number>`length(payload)`.as("size")] as const;
 
 export const outboxReads = {
   /** The oldest rows that wait. There is no cursor, so a transaction that commits late is never skipped. */
-  async peekOutbox(session: Session, limit: number): Promise<OutboxRecord[]> {
-    const waiting = session.db.selectFrom("outbox").select(SIZES).where("rejection", "is", null);
+  async peekOutbox(session: Session, { limit, only }: { limit: number; only?: OutboxMark }): Promise<OutboxRecord[]> {
+    let waiting = session.db.selectFrom("outbox").select(SIZES).where("rejection", "is", null);
+    if (only) waiting = waiting.where("appKey", "=", only.appKey).where("position", "<=", only.position);
     return readOutbox(session, await waiting.orderBy("position").limit(limit).execute());
+  },
+
+  /** The position of the last row that waits, for each application that has one. */
+  newestInOutbox({ db }: Session, _: null): Promise<OutboxMark[]> {
+    return db
+      .selectFrom("outbox")
+      .select(({ fn }) => ["appKey", fn.max("position").as("position")])
+      .where("rejection", "is", null)
+      .groupBy("appKey")
+      .execute();
   },
 
   async listRejections(session: Session, query: Range<number> & { appKey: number }): Promise<Listing<OutboxRecord>> {
@@ -56,10 +73,16 @@ export const outboxReads = {
 };
 
 export const outboxWrites = {
-  /** A row stays, payload and all, so that what a transaction committed is never lost from sight. */
-  async rejectOutboxRows({ db }: Session, rejections: Array<{ position: number; reason: string }>): Promise<void> {
+  /**
+   * A row stays, payload and all, so that what a transaction committed is never lost from sight. Returns the positions
+   * of those that no other node rejected first.
+   */
+  async rejectOutboxRows({ db }: Session, rejections: Array<{ position: number; reason: string }>): Promise<number[]> {
+    const rejected: number[] = [];
     for (const { position, reason } of rejections) {
-      await db.updateTable("outbox").set({ rejection: reason }).where("position", "=", position).execute();
+      const waiting = db.updateTable("outbox").where("position", "=", position).where("rejection", "is", null);
+      if (await waiting.set({ rejection: reason }).returning("position").executeTakeFirst()) rejected.push(position);
     }
+    return rejected;
   },
 };
