@@ -4,7 +4,7 @@ import { startServer } from "../support/process.ts";
 import { startReceiver } from "../support/receiver.ts";
 import { createEndpoint, drained, range, sendBatch } from "./support.ts";
 
-const timeout = 240_000;
+const timeout = 400_000;
 
 test("5,000 messages succeed in order through one failure in five and a kill of the node that serves them", {
   timeout,

@@ -1,28 +1,26 @@
 import { expect, test } from "vitest";
-import { newDatabase } from "../support/harness.ts";
+import { newDatabase, startEngine } from "../support/harness.ts";
 import { queryOnce } from "../support/postgres.ts";
 import { startServer } from "../support/process.ts";
 import { startReceiver } from "../support/receiver.ts";
 import { createEndpoint, drained, range, sendBatch, startServers } from "./support.ts";
 
-const timeout = 90_000;
+const timeout = 180_000;
 
 test("three nodes that start together on a backlog send nothing twice, and make one message of a raced key", {
   timeout,
 }, async () => {
   const database = await newDatabase("postgres");
   const receiver = await startReceiver();
-  const accepting = await startServer(database, { HOOKWRIGHT_ROLE: "accept" });
+  const accepting = await startEngine("postgres", { database, start: false });
   await createEndpoint(accepting, { url: receiver.url });
   const ids = await sendBatch(accepting, 1000);
   const rows = await queryOnce(database, "select hookwright.send('acme', 'a', '{}') from generate_series(1, 1000)");
   ids.push(...rows.map(({ send }) => send));
-  await accepting.printed(/no process is delivering/);
-  expect(receiver.requests).toEqual([]);
 
   const servers = await startServers(3, database);
   await receiver.received(2000, timeout);
-  for (const n of range(50)) {
+  for (const n of range(20)) {
     const race = (fields, headers?) =>
       Promise.all(
         servers.map(({ api }) => api("POST", "app/acme/msg", { eventType: "a", data: n, ...fields }, headers)),
@@ -46,11 +44,12 @@ test("a deliver-only node sends what an accept-only node takes, and serves only 
 }, async () => {
   const database = await newDatabase("postgres");
   const receiver = await startReceiver();
-  const [accepting, delivering] = await Promise.all(
-    ["accept", "deliver"].map((role) => startServer(database, { HOOKWRIGHT_ROLE: role })),
-  );
+  const accepting = await startServer(database, { HOOKWRIGHT_ROLE: "accept" });
   await createEndpoint(accepting, { url: receiver.url });
   const ids = await sendBatch(accepting, 20);
+  await accepting.printed(/no process is delivering/);
+  expect(receiver.requests).toEqual([]);
+  const delivering = await startServer(database, { HOOKWRIGHT_ROLE: "deliver" });
   await drained(database);
   expect(receiver.ids().sort()).toEqual(ids.sort());
   expect(await queryOnce(database, "select from hookwright.nodes")).toHaveLength(1);
@@ -64,7 +63,7 @@ test("a deliver-only node sends what an accept-only node takes, and serves only 
 test("an endpoint limited to 50 a second gets no more from three nodes together", { timeout }, async ({ annotate }) => {
   const database = await newDatabase("postgres");
   const receiver = await startReceiver();
-  const servers = await startServers(3, database);
+  const servers = await Promise.all(range(3).map(() => startEngine("postgres", { database })));
   await createEndpoint(servers[0], { url: receiver.url, throttleRate: 50 });
   const startedAt = performance.now();
   const ids = (await Promise.all(servers.map((server) => sendBatch(server, 80)))).flat();

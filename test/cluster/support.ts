@@ -13,14 +13,14 @@ export function startServers(count: number, database: string, env = {}) {
   return Promise.all(range(count).map(() => startServer(database, env)));
 }
 
-export async function createEndpoint({ api }: Server, fields: object) {
+export async function createEndpoint({ api }: Pick<Server, "api">, fields: object) {
   await api("POST", "app", { name: "Acme", uid: "acme" });
   const { status, text } = await api("POST", "app/acme/endpoint", { uid: "main", ...fields });
   if (status !== 201) throw new Error(text);
 }
 
 /** Sends the messages numbered `from` and up, as one batch, and returns their ids. */
-export async function sendBatch({ api }: Server, count: number, from = 0): Promise<string[]> {
+export async function sendBatch({ api }: Pick<Server, "api">, count: number, from = 0): Promise<string[]> {
   const messages = range(count).map((n) => ({ eventType: "a", payload: { n: from + n } }));
   const { body, text } = await api("POST", "app/acme/msg/batch", { messages });
   if (!body.data) throw new Error(text);
@@ -56,7 +56,7 @@ export function startLoad(servers: Server[]) {
         acknowledged.set(answer.body.id, server);
         key = crypto.randomUUID();
       }
-      await sleep(answer?.status === 202 ? 20 : 200);
+      await sleep(answer?.status === 202 ? 50 : 200);
     }
   }
   const senders = servers.flatMap((server) => range(4).map(() => keepSending(server)));

@@ -3,7 +3,7 @@ import { Webhook } from "standardwebhooks";
 import { Webhook as SvixWebhook } from "svix";
 import { describe, expect, test } from "vitest";
 import { verifier } from "../../src/signing/index.ts";
-import { DATABASES, startNode } from "../support/harness.ts";
+import { DATABASES, startEngine } from "../support/harness.ts";
 import { startReceiver } from "../support/receiver.ts";
 import { until } from "../support/until.ts";
 
@@ -11,7 +11,7 @@ const HOUR = 3_600_000;
 
 describe.each(DATABASES)("attempts on %s", (kind) => {
   test("data goes out in the envelope, exactly, and deliverAt holds a message back", async () => {
-    const node = await startNode(kind);
+    const node = await startEngine(kind);
     const receiver = await startReceiver();
     await node.endpoint(receiver.url);
     const deliverAt = new Date(node.clock.now() + HOUR);
@@ -31,7 +31,7 @@ describe.each(DATABASES)("attempts on %s", (kind) => {
   });
 
   test("every scheme signs, custom headers and URL credentials arrive, and none is shown", async () => {
-    const node = await startNode(kind);
+    const node = await startEngine(kind);
     const receiver = await startReceiver();
     const signatureSchemes = ["standard-webhooks", "svix", "x-webhook", "ed25519"];
     const url = receiver.url.replace("//", "//user:p%40ss@");
@@ -54,7 +54,7 @@ describe.each(DATABASES)("attempts on %s", (kind) => {
   });
 
   test("both secrets sign during a rotation's overlap, and only the new one after it or after a leak", async () => {
-    const node = await startNode(kind);
+    const node = await startEngine(kind);
     const receiver = await startReceiver();
     const { id } = await node.endpoint(receiver.url);
     const { endpoints } = node.hooks;
@@ -75,7 +75,7 @@ describe.each(DATABASES)("attempts on %s", (kind) => {
   });
 
   test("Retry-After can lengthen the wait, up to a cap, and never shortens it", async () => {
-    const node = await startNode(kind, { retrySchedule: "1m" });
+    const node = await startEngine(kind, { retrySchedule: "1m" });
     const asked = {
       "240": [239, 240],
       date: [598, 600],
@@ -108,7 +108,7 @@ describe.each(DATABASES)("attempts on %s", (kind) => {
     let known = false;
     const resolve = async () =>
       known ? ["127.0.0.1"] : Promise.reject(Object.assign(new Error("no"), { code: "ENOTFOUND" }));
-    const node = await startNode(kind, { retrySchedule: "1m,1m,1m,1m", dependencies: { resolve } });
+    const node = await startEngine(kind, { retrySchedule: "1m,1m,1m,1m", dependencies: { resolve } });
     const elsewhere = await startReceiver();
     const answers = [
       (response) => void response.socket.resetAndDestroy(),
@@ -141,7 +141,7 @@ describe.each(DATABASES)("attempts on %s", (kind) => {
     const addresses = [];
     const resolve = async () =>
       addresses.length ? addresses : Promise.reject(Object.assign(new Error("no"), { code: "ENOTFOUND" }));
-    const node = await startNode(kind, { allowNetworks: [], dependencies: { resolve } });
+    const node = await startEngine(kind, { allowNetworks: [], dependencies: { resolve } });
     const receiver = await startReceiver();
     let connections = 0;
     receiver.server.on("connection", () => connections++);
@@ -159,7 +159,7 @@ describe.each(DATABASES)("attempts on %s", (kind) => {
   });
 
   test("networks that the operator allows are closed to customers' URLs", async () => {
-    const node = await startNode(kind);
+    const node = await startEngine(kind);
     const { url } = await startReceiver();
     await expect(node.endpoint(url, { customerOwned: true })).rejects.toMatchObject({ status: 422 });
     const { id } = await node.endpoint(url);
@@ -169,8 +169,8 @@ describe.each(DATABASES)("attempts on %s", (kind) => {
   });
 
   test("a change made through another node moves the retry and routes the very next message", async () => {
-    const node = await startNode(kind, { retrySchedule: "1h" });
-    const other = await startNode(kind, { database: node.database, start: false });
+    const node = await startEngine(kind, { retrySchedule: "1h" });
+    const other = await startEngine(kind, { database: node.database, start: false });
     const [a, b, c] = [await startReceiver(() => 500), await startReceiver(), await startReceiver()];
     const { id } = await node.endpoint(a.url);
     const first = await node.send();
@@ -183,7 +183,7 @@ describe.each(DATABASES)("attempts on %s", (kind) => {
   });
 
   test("deleting an endpoint cancels what it is owed, and disabling one leaves dead letters", async () => {
-    const node = await startNode(kind);
+    const node = await startEngine(kind);
     const receiver = await startReceiver(() => 500);
     const [deleted, disabled] = [await node.endpoint(receiver.url), await node.endpoint(receiver.url)];
     const { id } = await node.send();
@@ -199,7 +199,7 @@ describe.each(DATABASES)("attempts on %s", (kind) => {
   });
 
   test("a delivery in flight when its endpoint is deleted is cancelled, not retried", async () => {
-    const node = await startNode(kind);
+    const node = await startEngine(kind);
     const receiver = await startReceiver(() => node.hooks.endpoints.delete("acme", "main").then(() => 500));
     await node.endpoint(receiver.url, { uid: "main" });
     const { id } = await node.send();
@@ -208,7 +208,7 @@ describe.each(DATABASES)("attempts on %s", (kind) => {
   });
 
   test("a resend that comes before the first result is written is not swallowed by it", async () => {
-    const node = await startNode(kind);
+    const node = await startEngine(kind);
     const receiver = await startReceiver(async ({ id }) => {
       if (receiver.requests.length === 1) await node.hooks.attempts.resend("acme", id, "main");
       return 200;
@@ -220,7 +220,7 @@ describe.each(DATABASES)("attempts on %s", (kind) => {
   });
 
   test("wildcards, channels and payload filters select", async () => {
-    const node = await startNode(kind);
+    const node = await startEngine(kind);
     const receiver = await startReceiver();
     await node.endpoint(receiver.url, {
       eventTypes: ["invoice.*"],

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { DATABASES, startNode } from "../support/harness.ts";
+import { DATABASES, startEngine } from "../support/harness.ts";
 import { startReceiver } from "../support/receiver.ts";
 import { until } from "../support/until.ts";
 
@@ -15,7 +15,7 @@ const range = (count) => Array.from({ length: count }, (_, n) => n);
 
 describe.each(DATABASES)("delivery control on %s", (kind) => {
   test("a pause holds deliveries for any time without using attempts", async () => {
-    const node = await startNode(kind, { retrySchedule: "1s" });
+    const node = await startEngine(kind, { retrySchedule: "1s" });
     const receiver = await startReceiver();
     const { id } = await node.endpoint(receiver.url);
     expect((await node.api("POST", `app/acme/endpoint/${id}/pause`)).body.paused).toBe(true);
@@ -30,7 +30,7 @@ describe.each(DATABASES)("delivery control on %s", (kind) => {
   });
 
   test("an endpoint's own backoff and time-out replace the server's", async () => {
-    const node = await startNode(kind);
+    const node = await startEngine(kind);
     const receiver = await startReceiver(() => node.clock.advance(2000));
     await node.endpoint(receiver.url, {
       timeout: "2s",
@@ -46,8 +46,8 @@ describe.each(DATABASES)("delivery control on %s", (kind) => {
   });
 
   test("maxConcurrency is exact across nodes", async () => {
-    const first = await startNode(kind);
-    const second = await startNode(kind, { database: first.database });
+    const first = await startEngine(kind);
+    const second = await startEngine(kind, { database: first.database });
     const held = [];
     let open = 0;
     let most = 0;
@@ -68,8 +68,8 @@ describe.each(DATABASES)("delivery control on %s", (kind) => {
   });
 
   test("a rate limit holds across three nodes", async () => {
-    const first = await startNode(kind);
-    const nodes = [first, ...(await Promise.all([1, 2].map(() => startNode(kind, { database: first.database }))))];
+    const first = await startEngine(kind);
+    const nodes = [first, ...(await Promise.all([1, 2].map(() => startEngine(kind, { database: first.database }))))];
     const receiver = await startReceiver();
     const { id } = await first.endpoint(receiver.url, { throttleRate: 50 });
     await Promise.all(nodes.map((node) => sendMany(node, 30)));
@@ -82,8 +82,8 @@ describe.each(DATABASES)("delivery control on %s", (kind) => {
   });
 
   test("an ordered endpoint gets one at a time, in order, through retries", async () => {
-    const node = await startNode(kind, { retrySchedule: "1ms,1ms,1ms,1ms" });
-    const other = await startNode(kind, { database: node.database, retrySchedule: "1ms,1ms,1ms,1ms" });
+    const node = await startEngine(kind, { retrySchedule: "1ms,1ms,1ms,1ms" });
+    const other = await startEngine(kind, { database: node.database, retrySchedule: "1ms,1ms,1ms,1ms" });
     const succeeded = [];
     const receiver = await startReceiver((request) =>
       receiver.requests.length % 5 === 0 ? 500 : succeeded.push(numberOf(request)) && 200,
@@ -96,7 +96,7 @@ describe.each(DATABASES)("delivery control on %s", (kind) => {
   });
 
   test("resources run side by side, each in order, and a stuck one holds up no other", async () => {
-    const node = await startNode(kind, { retrySchedule: "1h" });
+    const node = await startEngine(kind, { retrySchedule: "1h" });
     const receiver = await startReceiver((request) => (numberOf(request) === 0 ? 500 : 200));
     await node.endpoint(receiver.url, { ordered: true });
     for (const from of [0, 700])
@@ -111,7 +111,7 @@ describe.each(DATABASES)("delivery control on %s", (kind) => {
   });
 
   test("pauseOnDeadLetter stops the line at a dead head, which a resend puts first again", async () => {
-    const node = await startNode(kind, { retrySchedule: "none" });
+    const node = await startEngine(kind, { retrySchedule: "none" });
     const receiver = await startReceiver((request) => (numberOf(request) === 1 ? 500 : 200));
     const { id } = await node.endpoint(receiver.url, { ordered: true, pauseOnDeadLetter: true });
     const messages = await sendMany(node, 4);
@@ -125,7 +125,7 @@ describe.each(DATABASES)("delivery control on %s", (kind) => {
   });
 
   test("what waits when an endpoint becomes ordered goes first, oldest first", async () => {
-    const node = await startNode(kind);
+    const node = await startEngine(kind);
     const receiver = await startReceiver();
     const { id } = await node.endpoint(receiver.url);
     await node.hooks.endpoints.pause("acme", id);
@@ -137,7 +137,7 @@ describe.each(DATABASES)("delivery control on %s", (kind) => {
   });
 
   test("a failing endpoint is probed, not hammered; what it holds keeps its attempts and goes once it recovers", async () => {
-    const node = await startNode(kind, { retrySchedule: "20s,1h" });
+    const node = await startEngine(kind, { retrySchedule: "20s,1h" });
     const receiver = await startReceiver(() => 503);
     const { id } = await node.endpoint(receiver.url);
     await sendMany(node, 500);
@@ -157,7 +157,7 @@ describe.each(DATABASES)("delivery control on %s", (kind) => {
   });
 
   test("deliveries behind an open breaker become dead letters when their schedule's time has run out", async () => {
-    const node = await startNode(kind, { retrySchedule: "20s,1h" });
+    const node = await startEngine(kind, { retrySchedule: "20s,1h" });
     const receiver = await startReceiver(() => 500);
     const { id } = await node.endpoint(receiver.url);
     for (const _ of [1, 2]) await sendMany(node, 700);
@@ -173,7 +173,7 @@ describe.each(DATABASES)("delivery control on %s", (kind) => {
   });
 
   test("one bad message does not open the breaker", async () => {
-    const node = await startNode(kind, { retrySchedule: Array(20).fill("1ms") });
+    const node = await startEngine(kind, { retrySchedule: Array(20).fill("1ms") });
     const receiver = await startReceiver(() => 503);
     await node.endpoint(receiver.url);
     const opened = [];
@@ -184,7 +184,7 @@ describe.each(DATABASES)("delivery control on %s", (kind) => {
   });
 
   test("a schedule that ends in 410, or five days of nothing but failure, disables the endpoint", async () => {
-    const node = await startNode(kind);
+    const node = await startEngine(kind);
     const receiver = await startReceiver(({ path }) => (path.endsWith("gone") ? 410 : 500));
     await node.endpoint(`${receiver.url}/gone`, { uid: "gone", retrySchedule: ["1d"] });
     await node.endpoint(receiver.url, { uid: "failing", retrySchedule: Array(9).fill("1d") });
@@ -202,7 +202,7 @@ describe.each(DATABASES)("delivery control on %s", (kind) => {
   });
 
   test("a tenant that floods hanging endpoints holds up no other, and holds bounded memory", async () => {
-    const node = await startNode(kind, { requestTimeout: "5m" });
+    const node = await startEngine(kind, { requestTimeout: "5m" });
     const hanging = await startReceiver(() => {});
     const healthy = await startReceiver();
     for (const _ of range(20)) await node.endpoint(hanging.url, {}, "noisy");
@@ -216,7 +216,7 @@ describe.each(DATABASES)("delivery control on %s", (kind) => {
   });
 
   test("a fresh message does not wait behind its endpoint's backlog", async () => {
-    const node = await startNode(kind);
+    const node = await startEngine(kind);
     const receiver = await startReceiver();
     const { id } = await node.endpoint(receiver.url, { maxConcurrency: 1 });
     await node.hooks.endpoints.pause("acme", id);

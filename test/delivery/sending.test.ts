@@ -1,11 +1,11 @@
 import { Webhook } from "standardwebhooks";
 import { describe, expect, test } from "vitest";
-import { DATABASES, startNode } from "../support/harness.ts";
+import { DATABASES, startEngine } from "../support/harness.ts";
 import { startReceiver } from "../support/receiver.ts";
 
 describe.each(DATABASES)("sending on %s", (kind) => {
   test("a message arrives byte for byte, signed, and shows in every list", async () => {
-    const node = await startNode(kind);
+    const node = await startEngine(kind);
     const receiver = await startReceiver();
     const endpoint = await node.endpoint(receiver.url);
     const payload = '{ "z":1,"10":2,"2":3, "id":9007199254740993,"a":2.0,"b":1e3,"s":"\\u00e9é$&" }';
@@ -44,7 +44,7 @@ describe.each(DATABASES)("sending on %s", (kind) => {
   });
 
   test("the whole default schedule runs, jittered, into a dead letter that resend revives", async () => {
-    const node = await startNode(kind);
+    const node = await startEngine(kind);
     const receiver = await startReceiver(() => 500);
     const endpoint = await node.endpoint(receiver.url, { ordered: true });
     const { id } = await node.send();

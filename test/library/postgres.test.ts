@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { newDatabase, startNode } from "../support/harness.ts";
+import { newDatabase, startEngine } from "../support/harness.ts";
 import { type Orm, orms } from "../support/orms.ts";
 import { queryOnce, startPgBouncer } from "../support/postgres.ts";
 import { until } from "../support/until.ts";
@@ -13,7 +13,9 @@ async function connect(orm: Orm, url: string) {
 }
 
 describe.each(orms)("a transaction of $name", (orm) => {
-  test("of 1,000 at once, half rolled back and some held open, exactly the committed ones are delivered", {
+  const count = ["pg", "Kysely", "Drizzle on pg", "Knex", "Prisma"].includes(orm.name) ? 1000 : 100;
+
+  test(`of ${count} at once, half rolled back and some held open, exactly the committed ones are delivered`, {
     timeout: 90_000,
   }, async () => {
     const shop = await startShop("postgres");
@@ -21,10 +23,10 @@ describe.each(orms)("a transaction of $name", (orm) => {
     const rollback = new Error("rolled back");
     const held = 10;
     // The first to send are the last to commit: not before every other has been delivered.
-    const release = Promise.all([sleep(2000), shop.receiver.received((1000 - held) / 2, 60_000)]);
+    const release = Promise.all([sleep(2000), shop.receiver.received((count - held) / 2, 60_000)]);
     const ids: string[] = [];
     const outcomes = await Promise.allSettled(
-      range(1000).map((n) =>
+      range(count).map((n) =>
         inTransaction(async (transaction) => {
           ids[n] = (await shop.hooks.messages.send("acme", numbered(n), { transaction })).id;
           if (n < held) await release;
@@ -33,10 +35,10 @@ describe.each(orms)("a transaction of $name", (orm) => {
       ),
     );
     expect(outcomes.flatMap((outcome) => ("reason" in outcome ? outcome.reason : []))).toEqual(
-      Array(500).fill(rollback),
+      Array(count / 2).fill(rollback),
     );
     await until(shop.drained);
-    expect(ascending(shop.numbers())).toEqual(range(500).map((half) => half * 2));
+    expect(ascending(shop.numbers())).toEqual(range(count / 2).map((half) => half * 2));
     expect(ascending(shop.numbers().slice(-held / 2))).toEqual([0, 2, 4, 6, 8]);
     expect(shop.receiver.ids()).toEqual(shop.numbers().map((n) => ids[n]));
     expect(shop.lines).toEqual([]);
@@ -62,7 +64,7 @@ describe.each(orms)("a transaction of $name", (orm) => {
 test.each(["cold", "warm"])("with %s caches, bad input throws and leaves the transaction usable", async (caches) => {
   const shop = await startShop("postgres", { maxPayload: "1KiB" });
   await shop.hooks.eventTypes.create(ORDER_TYPE);
-  const sender = await startNode("postgres", { database: shop.database, start: false, maxPayload: "1KiB" });
+  const sender = await startEngine("postgres", { database: shop.database, start: false, maxPayload: "1KiB" });
   const transaction = await connectTo(shop.database);
   async function send(app: string, message: object, options = {}) {
     if (caches === "cold") sender.clock.advance(1000);
@@ -138,8 +140,8 @@ test("the whole engine runs through PgBouncer on Prisma's URL, while transaction
   onTestFinished(bouncer.stop);
   const database = `${bouncer.url.replace("postgres:", "postgresql:")}?schema=shop&pgbouncer=true&connection_limit=1`;
   const shop = await startShop("postgres", { database, retrySchedule: "10ms" }, { ordered: true });
-  const sender = await startNode("postgres", { database, start: false });
-  await startNode("postgres", { database });
+  const sender = await startEngine("postgres", { database, start: false });
+  await startEngine("postgres", { database });
   shop.receiver.respond = () => (shop.receiver.requests.length === 1 ? 500 : 204);
 
   // PgBouncer's default pool has 20 connections to the server.

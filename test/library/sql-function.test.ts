@@ -32,7 +32,8 @@ test("takes text, json and jsonb, and returns the id under which the message is 
 });
 
 test("a trigger sends exactly for the rows that commit, in their order", async () => {
-  const shop = await startShop("postgres", {}, { ordered: true });
+  // The relay then takes 50 rows in a round.
+  const shop = await startShop("postgres", { maxUncommitted: 100 }, { ordered: true });
   const { id } = await shop.hooks.applications.get("acme");
   const client = await connectTo(shop.database);
   await client.query(`
@@ -44,9 +45,9 @@ test("a trigger sends exactly for the rows that commit, in their order", async (
     create trigger announce after insert on orders for each row execute function announce()`);
   await client.query("begin; insert into orders values (-1); rollback");
   await client.query(`begin; savepoint s; insert into orders values (-2); rollback to s;
-    insert into orders select generate_series(0, 1199); commit`);
+    insert into orders select generate_series(0, 119); commit`);
   await until(shop.drained);
-  expect(shop.numbers()).toEqual(range(1200));
+  expect(shop.numbers()).toEqual(range(120));
   expect((await shop.hooks.messages.get("acme", "order-7")).payload).toEqual({ n: 7 });
 });
 

@@ -38,7 +38,6 @@ const packagesOf = {
 } satisfies Record<string, Packages>;
 
 export type ProgramName = keyof typeof packagesOf;
-export const programNames = Object.keys(packagesOf) as ProgramName[];
 
 const uid = process.getuid?.();
 // Not under the home folder: root's servers run as nobody, who could not read them there.
@@ -54,6 +53,14 @@ export function program(name: ProgramName): string {
   return find(name) ?? whileLocked(() => find(name) ?? install(name));
 }
 
+/** Installs every program that is missing, in one run of apt where it can. */
+export function installPrograms(): void {
+  const missing = (Object.keys(packagesOf) as ProgramName[]).filter((name) => !find(name));
+  if (missing.length > 0 && hasApt())
+    succeeds(() => installFromDebian(...missing.map((name) => packagesOf[name].debian)));
+  for (const name of missing) program(name);
+}
+
 export async function freePort(): Promise<number> {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
@@ -65,6 +72,10 @@ export async function freePort(): Promise<number> {
 function locate(name: string, extraFolders: string[] = []): string | undefined {
   const folders = [...extraFolders, ...(process.env.PATH ?? "").split(delimiter), "/usr/sbin"];
   return folders.map((folder) => join(folder, name)).find(existsSync);
+}
+
+function hasApt(): boolean {
+  return uid === 0 && locate("apt-get") !== undefined;
 }
 
 function find(name: ProgramName): string | undefined {
@@ -81,7 +92,7 @@ function find(name: ProgramName): string | undefined {
 function install(name: ProgramName): string {
   const { debian, conda }: Packages = packagesOf[name];
   const installers: Array<() => void> = [];
-  if (uid === 0 && locate("apt-get")) installers.push(() => installFromDebian(debian));
+  if (hasApt()) installers.push(() => installFromDebian(debian));
   if (conda && locate("micromamba")) installers.push(() => installFromConda(conda));
 
   const failures: string[] = [];
@@ -101,17 +112,17 @@ function install(name: ProgramName): string {
 
 function run(command: string, ...args: string[]): void {
   const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
-  execFileSync(command, args, { env, stdio: ["ignore", "ignore", "pipe"] });
+  execFileSync(command, args, { env, stdio: ["ignore", "ignore", "pipe"], maxBuffer: Number.POSITIVE_INFINITY });
 }
 
-function installFromDebian(name: string): void {
+function installFromDebian(...names: string[]): void {
   // Debian starts a package's service at once unless this policy forbids it.
   const policy = "/usr/sbin/policy-rc.d";
   const hadPolicy = existsSync(policy);
   if (!hadPolicy) writeFileSync(policy, "#!/bin/sh\nexit 101\n", { mode: 0o755 });
   try {
     run("apt-get", "update");
-    run("apt-get", "install", "--yes", "--no-install-recommends", "-o", "DPkg::Lock::Timeout=120", name);
+    run("apt-get", "install", "--yes", "--no-install-recommends", "-o", "DPkg::Lock::Timeout=120", ...names);
   } finally {
     if (!hadPolicy) rmSync(policy);
   }

@@ -2,7 +2,7 @@ import { copyFileSync, existsSync, readdirSync, readFileSync, statSync, writeFil
 import { dirname, join } from "node:path";
 import { Webhook } from "standardwebhooks";
 import { expect, test } from "vitest";
-import { ENCRYPTION_KEY, scratchFolder, startNode } from "../../support/harness.ts";
+import { ENCRYPTION_KEY, scratchFolder, startEngine } from "../../support/harness.ts";
 import { CLI, startProcess } from "../../support/process.ts";
 import { startReceiver } from "../../support/receiver.ts";
 import { until } from "../../support/until.ts";
@@ -10,7 +10,7 @@ import { runCli } from "../run.ts";
 import { databaseEnv, OTHER_KEY, SECRET, sql } from "./support.ts";
 
 async function backedUp() {
-  const node = await startNode("sqlite", { start: false });
+  const node = await startEngine("sqlite", { start: false });
   await node.endpoint("http://127.0.0.1:9/hook");
   await node.send();
   const file = join(scratchFolder(), "backup.db");
@@ -20,7 +20,7 @@ async function backedUp() {
 }
 
 test("a backup under load is one moment's state, and delivers after a restore", async () => {
-  const live = await startNode("sqlite", { encryptionKey: undefined, start: false });
+  const live = await startEngine("sqlite", { encryptionKey: undefined, start: false });
   const receiver = await startReceiver();
   await live.endpoint(receiver.url, { secret: SECRET });
   // Large enough for the copy to take several steps.
@@ -46,7 +46,7 @@ test("a backup under load is one moment's state, and delivers after a restore", 
 
   const database = join(scratchFolder(), "restored.db");
   expect((await runCli(["restore", file, "--database", database])).code).toBe(0);
-  await startNode("sqlite", { database, encryptionKey: undefined });
+  await startEngine("sqlite", { database, encryptionKey: undefined });
   const [first] = await receiver.received(messages);
   expect(receiver.ids().sort()).toEqual(acknowledged.slice(0, messages).sort());
   expect(messages).toBeGreaterThanOrEqual(promised.length);
@@ -87,7 +87,7 @@ test("a restore waits for the server to stop, and ignores the log that a crash l
   writeFileSync(node.database, "ruined".repeat(1000));
   copyFileSync(log, `${node.database}-wal`);
   expect(await runCli(["restore", file, "--force"], { env })).toMatchObject({ code: 0, stderr: "" });
-  const { hooks } = await startNode("sqlite", { database: node.database, start: false });
+  const { hooks } = await startEngine("sqlite", { database: node.database, start: false });
   expect((await hooks.messages.list("acme")).data).toHaveLength(1);
 });
 

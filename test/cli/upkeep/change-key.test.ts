@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { Webhook } from "standardwebhooks";
 import { describe, expect, test } from "vitest";
 import { KeyFile } from "../../../src/store/key-file.ts";
-import { DATABASES, ENCRYPTION_KEY, startNode, type TestNode, TOKEN } from "../../support/harness.ts";
+import { DATABASES, ENCRYPTION_KEY, startEngine, type TestEngine, TOKEN } from "../../support/harness.ts";
 import { CLI, startProcess } from "../../support/process.ts";
 import { startReceiver } from "../../support/receiver.ts";
 import { runCli } from "../run.ts";
@@ -17,14 +17,14 @@ function changeKey(database: string, to = OTHER_KEY, from = ENCRYPTION_KEY) {
 
 describe.each(DATABASES)("change-key on %s", (kind) => {
   test("nothing stays under the old key, and everything works under the new", async () => {
-    const old = await startNode(kind, { start: false });
+    const old = await startEngine(kind, { start: false });
     const receiver = await startReceiver();
     await old.endpoint(receiver.url, { secret: SECRET, headers: { authorization: "Bearer x" } });
     await Promise.all(Array.from({ length: 210 }, (_, n) => old.endpoint(URL, { uid: `e${n}` }, "many")));
     await old.hooks.endpoints.delete("many", "e1");
     const { ingestToken } = await old.hooks.sources.create({ uid: "stripe", provider: "stripe", secret: "whsec_s" });
     await old.api("POST", "/session", { token: TOKEN }, { "x-hookwright-csrf": "1" });
-    const repeatable = (node: TestNode) =>
+    const repeatable = (node: TestEngine) =>
       Promise.all([
         node.api("POST", "app/acme/msg", { eventType: "a", payload: {} }, { "idempotency-key": "send" }),
         node.api(
@@ -46,8 +46,8 @@ describe.each(DATABASES)("change-key on %s", (kind) => {
     expect(await sealedUnder(database, OTHER_KEY)).toEqual(sealed);
     expect(await changeKey(database)).toMatchObject({ code: 0, stdout: expect.stringContaining("already") });
 
-    await expect(startNode(kind, { database })).rejects.toThrow("is not the key");
-    const node = await startNode(kind, { database, encryptionKey: OTHER_KEY });
+    await expect(startEngine(kind, { database })).rejects.toThrow("is not the key");
+    const node = await startEngine(kind, { database, encryptionKey: OTHER_KEY });
     expect(await repeatable(node)).toEqual(answers);
     expect((await node.hooks.sources.get("stripe")).ingestToken).toBe(ingestToken);
     const [request] = await receiver.received(1);
@@ -56,7 +56,7 @@ describe.each(DATABASES)("change-key on %s", (kind) => {
   }, 30_000);
 
   test("a process with the old key can still accept, but neither store a secret nor start delivering", async () => {
-    const stale = await startNode(kind, { start: false, logLevel: "silent" });
+    const stale = await startEngine(kind, { start: false, logLevel: "silent" });
     await stale.endpoint(URL);
     let done = false;
     const writers = Array.from({ length: 4 }, async () => {
@@ -74,7 +74,7 @@ describe.each(DATABASES)("change-key on %s", (kind) => {
   }, 30_000);
 
   test("a delivering node, a wrong key, a missing new key and a failure halfway change nothing", async () => {
-    const node = await startNode(kind);
+    const node = await startEngine(kind);
     const { database } = node;
     await node.hooks.sources.create({ uid: "stripe", provider: "stripe", secret: "whsec_s" });
     await node.endpoint(URL);
@@ -93,12 +93,12 @@ describe.each(DATABASES)("change-key on %s", (kind) => {
 
 describe("with a key file", () => {
   async function installation() {
-    const node = await startNode("sqlite", { encryptionKey: undefined, start: false });
+    const node = await startEngine("sqlite", { encryptionKey: undefined, start: false });
     await node.endpoint(URL, { uid: "main", secret: SECRET });
     const { database } = node;
     const file = new KeyFile(database);
     const reopen = async () => {
-      const { hooks } = await startNode("sqlite", { database, encryptionKey: undefined, start: false });
+      const { hooks } = await startEngine("sqlite", { database, encryptionKey: undefined, start: false });
       expect((await hooks.endpoints.getSecret("acme", "main")).key).toBe(SECRET);
       await hooks.close();
     };

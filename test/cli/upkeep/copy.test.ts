@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { Webhook } from "standardwebhooks";
 import { expect, test } from "vitest";
-import { newDatabase, startNode } from "../../support/harness.ts";
+import { newDatabase, startEngine } from "../../support/harness.ts";
 import { startReceiver } from "../../support/receiver.ts";
 import { runCli } from "../run.ts";
 import { databaseEnv, dump, OTHER_KEY, SECRET, sql } from "./support.ts";
 
 async function smallSource() {
-  const node = await startNode("sqlite", { start: false });
+  const node = await startEngine("sqlite", { start: false });
   await node.endpoint("http://127.0.0.1:9/hook");
   await node.send();
   await node.hooks.close();
@@ -18,7 +18,7 @@ const copy = (source: string, target: string, key?: string) =>
   runCli(["copy", "--to", target], { env: databaseEnv(source, key) });
 
 test("every row arrives unchanged, and the new installation carries on", async () => {
-  const old = await startNode("sqlite", { encryptionKey: undefined });
+  const old = await startEngine("sqlite", { encryptionKey: undefined });
   const [healthy, held] = [await startReceiver(), await startReceiver()];
   await old.endpoint(healthy.url);
   await old.endpoint(held.url, { uid: "held", ordered: true, secret: SECRET });
@@ -55,7 +55,7 @@ test("every row arrives unchanged, and the new installation carries on", async (
   expect(await dump(target)).toEqual({ ...before, nodes: [], leases: [], queue });
   expect(await dump(old.database)).toEqual(before);
 
-  const node = await startNode("postgres", {
+  const node = await startEngine("postgres", {
     database: target,
     encryptionKey: readFileSync(`${old.database}.key`, "utf8"),
   });
@@ -70,7 +70,7 @@ test("every row arrives unchanged, and the new installation carries on", async (
 }, 30_000);
 
 test("a source that any process has open is refused, even one that only accepts", async () => {
-  const { database } = await startNode("sqlite", { start: false });
+  const { database } = await startEngine("sqlite", { start: false });
   const target = await newDatabase("postgres");
   expect(await copy(database, target)).toMatchObject({
     code: 1,

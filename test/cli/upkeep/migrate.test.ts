@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import pg from "pg";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { DATABASES, newDatabase, startNode } from "../../support/harness.ts";
+import { DATABASES, newDatabase, startEngine } from "../../support/harness.ts";
 import { queryOnce } from "../../support/postgres.ts";
 import { startReceiver } from "../../support/receiver.ts";
 import { runCli } from "../run.ts";
@@ -11,12 +11,12 @@ import { databaseEnv, OTHER_KEY } from "./support.ts";
 describe.each(DATABASES)("migrate on %s", (kind) => {
   test("makes the tables once, and leaves the choice of key to the first start", async () => {
     const database = await newDatabase(kind);
-    await expect(startNode(kind, { database, migrate: false })).rejects.toThrow("hookwright migrate");
+    await expect(startEngine(kind, { database, migrate: false })).rejects.toThrow("hookwright migrate");
     const migrate = async () => (await runCli(["migrate", "--json", "--database", database])).json();
     expect(await migrate()).toMatchObject({ migrated: true });
     expect(await migrate()).toMatchObject({ migrated: false });
     expect(existsSync(`${database}.key`)).toBe(false);
-    const node = await startNode(kind, { database, migrate: false, encryptionKey: OTHER_KEY });
+    const node = await startEngine(kind, { database, migrate: false, encryptionKey: OTHER_KEY });
     expect((await node.api("POST", "app", { name: "Acme" })).status).toBe(201);
   });
 });
@@ -50,7 +50,7 @@ describe("the documented grants", () => {
     const { as } = await grantedDatabase();
     const database = as("hookwright_server");
     await expect(queryOnce(database, "create table hookwright.mine (a int)")).rejects.toThrow("permission denied");
-    const node = await startNode("postgres", { database, migrate });
+    const node = await startEngine("postgres", { database, migrate });
     const receiver = await startReceiver();
     await node.endpoint(receiver.url, { ordered: true });
     const { id } = await node.send({ eventId: "one" });
@@ -61,7 +61,7 @@ describe("the documented grants", () => {
 
   test("let other roles send, and read nothing", async () => {
     const { as } = await grantedDatabase();
-    const node = await startNode("postgres", { database: as("hookwright_server") });
+    const node = await startEngine("postgres", { database: as("hookwright_server") });
     const receiver = await startReceiver();
     await node.endpoint(receiver.url);
 
