@@ -1,9 +1,9 @@
 import { isUtf8 } from "node:buffer";
 import { randomUUID } from "node:crypto";
 import { invalid, tooLarge } from "../model/errors.ts";
-import { JsonSyntaxError, type Span, scanDocument, scanElements, scanMembers } from "../model/json-scan.ts";
+import { JsonSyntaxError, type Member, type Span, scanDocument, scanListed, scanMembers } from "../model/json-scan.ts";
 import { LIMITS } from "../model/limits.ts";
-import { Verbatim } from "../service/drafts.ts";
+import { Verbatim, wrongBatchSize } from "../service/drafts.ts";
 
 const BODY = ["body"];
 const OPEN_OBJECT = 0x7b;
@@ -40,7 +40,7 @@ function roomFor(bytes: Buffer): Room | undefined {
   return bytes.length > LIMITS.requestBytes ? { left: LIMITS.requestBytes } : undefined;
 }
 
-function spend(room: Room, bytes: Buffer, members: Array<Span & { name: string }>): void {
+function spend(room: Room, bytes: Buffer, members: Member[]): void {
   for (const member of members) {
     const { name, start, end } = member;
     if (name === "data" || (name === "payload" && bytes[start] === OPEN_OBJECT)) continue;
@@ -52,8 +52,7 @@ function spend(room: Room, bytes: Buffer, members: Array<Span & { name: string }
 }
 
 /** Everything but the payload is parsed. That is cut out of the request as it is. */
-function messageAt(bytes: Buffer, loc: () => string[], room: Room | undefined, span?: Span): unknown {
-  const members = scanMembers(bytes, LIMITS.payloadDepth + 1, span);
+function messageOf(bytes: Buffer, members: Member[] | undefined, loc: () => string[], room: Room | undefined): unknown {
   if (!members) throw invalid(loc(), "must be a JSON object");
   if (room) spend(room, bytes, members);
   const message: Record<string, unknown> = {};
@@ -68,20 +67,18 @@ function messageAt(bytes: Buffer, loc: () => string[], room: Room | undefined, s
 }
 
 export function parseMessage(bytes: Buffer): unknown {
-  return decoding(bytes, () => messageAt(bytes, () => BODY, roomFor(bytes)));
+  return decoding(bytes, () =>
+    messageOf(bytes, scanMembers(bytes, LIMITS.payloadDepth + 1), () => BODY, roomFor(bytes)),
+  );
 }
 
 export function parseBatch(bytes: Buffer): unknown {
-  return decoding(bytes, () => {
-    const list = scanMembers(bytes, LIMITS.payloadDepth + 3)?.findLast(({ name }) => name === "messages");
-    const spans = list && scanElements(bytes, LIMITS.payloadDepth + 2, list);
-    // The service refuses anything but a list of the right length.
-    if (!spans || spans.length > LIMITS.batchMessages) return {};
-    const room = roomFor(bytes);
-    return {
-      messages: spans.map((span, index) => messageAt(bytes, () => ["body", "messages", `[${index}]`], room, span)),
-    };
-  });
+  const room = roomFor(bytes);
+  const read = (members: Member[] | undefined, index: number): unknown => {
+    if (index === LIMITS.batchMessages) throw wrongBatchSize();
+    return messageOf(bytes, members, () => ["body", "messages", `[${index}]`], room);
+  };
+  return decoding(bytes, () => ({ messages: scanListed(bytes, LIMITS.payloadDepth + 3, "messages", read) }));
 }
 
 const MARK = randomUUID();

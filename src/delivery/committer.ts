@@ -1,49 +1,18 @@
-import type { Claim } from "../model/claims.ts";
 import type { Clock, Timer } from "../model/clock.ts";
 import { unavailable } from "../model/errors.ts";
 import type { Events } from "../model/events.ts";
-import type { Key, KeySource } from "../model/ids.ts";
+import type { KeySource } from "../model/ids.ts";
 import { LIMITS } from "../model/limits.ts";
-import type { AttemptRecord, MessageDetails, Outcome, WholeMessage } from "../model/records.ts";
 import { SCOPES } from "../model/scopes.ts";
 import { MIB } from "../model/units.ts";
-import { BytePacker, type Commit, type CommitOutcome, messageRow, type ResultRow } from "../store/commit.ts";
+import type { CommitOutcome } from "../store/commit.ts";
 import type { Store } from "../store/store.ts";
 import type { Log } from "../telemetry/log.ts";
-import type { AppRoute, EndpointRoute } from "./endpoint-route.ts";
-
-export interface RoutedMessage {
-  message: WholeMessage;
-  details: MessageDetails;
-  endpoints: EndpointRoute[];
-}
-
-/** What one request wants stored, all or none. */
-export interface Acceptance {
-  app: AppRoute;
-  /** The revision that it was routed by. Undefined when that is known to be newer than the request. */
-  revision: number | undefined;
-  claims: Array<Claim & { value: string }>;
-  messages: RoutedMessage[];
-  outboxPosition?: number;
-}
+import { type Acceptance, commitOf, type RoutedMessage, type Settlement } from "./commit-rows.ts";
+import type { EndpointRoute } from "./endpoint-route.ts";
 
 export type Verdict =
   { kind: "committed" | "stale" | "relayed" | "collision" } | { kind: "taken"; claims: Map<string, string> };
-
-/** The fate of a delivery that this node held. */
-export interface Settlement {
-  endpointKey: number;
-  messageKey: Key;
-  owner: number;
-  /** A resend changes it, and so makes this result void. */
-  since: number | null;
-  outcome: Outcome | null;
-  dueAt: number;
-  failures: number;
-  attempt: AttemptRecord | undefined;
-  committed(): void;
-}
 
 /** Where a committed delivery goes: straight into its lane if a place was kept for it, else to the backlog. */
 export interface Handover<Place> {
@@ -74,11 +43,12 @@ export interface CommitterParts {
 
 const ROWS_PER_COMMIT = 8192;
 const BYTES_PER_COMMIT = 16 * MIB;
-/** How long results wait for a commit to ride on before they get one of their own. */
+/** Results get a commit of their own after this long without one. */
 const RESULT_PATIENCE = 10;
+/** Under load they let commits pass for this long: written together, they share index pages. */
+const RESULT_GATHERING = 50;
 const GATHER_TURNS = 4;
 const RETRY_PAUSE = 250;
-const NO_BYTES = new Uint8Array();
 const COMMITTED: Verdict = { kind: "committed" };
 
 /**
@@ -89,6 +59,7 @@ export class Committer<Place = unknown> {
   #waiting: Waiting[] = [];
   #settlements: Settlement[] = [];
   #waitingBytes = 0;
+  #firstSettledAt = 0;
   #busy = false;
   #hurry = false;
   #justAnswered = false;
@@ -117,7 +88,7 @@ export class Committer<Place = unknown> {
 
   /** `urgent` when something waits for this result's commit. */
   settle(settlement: Settlement, urgent: boolean): void {
-    this.#settlements.push(settlement);
+    if (this.#settlements.push(settlement) === 1) this.#firstSettledAt = this.parts.clock.elapsed();
     this.#hurry ||= urgent;
     this.#next();
   }
@@ -166,10 +137,17 @@ export class Committer<Place = unknown> {
     this.#timer?.cancel();
     this.#timer = undefined;
     const batch = this.#takeBatch();
-    const settlements = this.#settlements.splice(0, ROWS_PER_COMMIT);
-    this.#hurry = this.#settlements.length > 0;
+    const due = this.#hurry || this.parts.clock.elapsed() - this.#firstSettledAt >= RESULT_GATHERING;
+    const settlements = due ? this.#settlements.splice(0, ROWS_PER_COMMIT) : [];
+    this.#hurry = due && this.#settlements.length > 0;
     const places: Array<Place | undefined> = [];
-    const commit = this.#build(batch, settlements, places);
+    const { owner } = this.handover;
+    const acceptances = batch.map(({ acceptance }) => acceptance);
+    const commit = commitOf({ now: this.parts.clock.now(), owner, acceptances, settlements }, (endpoint, routed) => {
+      const place = this.handover.reserve(endpoint, routed);
+      places.push(place);
+      return place !== undefined;
+    });
     let outcome: CommitOutcome;
     try {
       outcome = await this.parts.store.commit(commit);
@@ -177,7 +155,7 @@ export class Committer<Place = unknown> {
     } catch (error) {
       this.parts.log.warn({ err: error }, "commit failed");
       // It may have landed, or still land: with deliveries that no lane has, or returning some that were claimed again.
-      if (places.some(Boolean) || settlements.some(({ outcome }) => outcome === null)) this.handover.lose(commit.owner);
+      if (places.some(Boolean) || settlements.some(({ outcome }) => outcome === null)) this.handover.lose(owner);
       this.#undo(batch, settlements, places);
       for (const { reject } of [...batch, ...this.#takeRelayed(), ...this.#whenSettled.splice(0)]) reject(error);
       this.#hurry = false;
@@ -186,8 +164,8 @@ export class Committer<Place = unknown> {
     }
     this.#busy = false;
     if (outcome.kind === "committed") {
-      if (!outcome.ownerAlive) this.handover.lose(commit.owner);
-      this.#complete(batch, places, commit.owner);
+      if (!outcome.ownerAlive) this.handover.lose(owner);
+      this.#complete(batch, places, owner);
       this.#justAnswered = batch.length > 1;
       for (const settlement of settlements) settlement.committed();
     } else {
@@ -220,41 +198,6 @@ export class Committer<Place = unknown> {
     this.#waiting = later;
     this.#waitingBytes -= bytes;
     return batch;
-  }
-
-  #build(batch: Waiting[], settlements: Settlement[], places: Array<Place | undefined>): Commit {
-    const packer = new BytePacker();
-    const scopes = new Set<number>();
-    const rows: Omit<Commit, "scopes" | "bytes"> = {
-      now: this.parts.clock.now(),
-      owner: this.handover.owner,
-      revision: Number.MAX_SAFE_INTEGER,
-      claims: [],
-      messages: [],
-      deliveries: [],
-      results: settlements.map((settlement) => resultRow(settlement, packer)),
-      outbox: [],
-    };
-    for (const { acceptance } of batch) {
-      if (acceptance.revision !== undefined) {
-        rows.revision = Math.min(rows.revision, acceptance.revision);
-        scopes.add(acceptance.app.record.key).add(SCOPES.catalog);
-      }
-      if (acceptance.outboxPosition !== undefined) rows.outbox.push(acceptance.outboxPosition);
-      for (const { name, value, expiresAt } of acceptance.claims) rows.claims.push([name, value, expiresAt]);
-      for (const routed of acceptance.messages) {
-        const { message, details } = routed;
-        rows.messages.push(messageRow(message, packer));
-        for (const endpoint of routed.endpoints) {
-          const place = this.handover.reserve(endpoint, routed);
-          const orderKey = endpoint.record.ordered ? (message.resourceId ?? "") : null;
-          places.push(place);
-          rows.deliveries.push([endpoint.record.key, message.key, place ? 1 : 0, details.deliverAt ?? 0, orderKey]);
-        }
-      }
-    }
-    rows.claims.sort((a, b) => (a[0] < b[0] ? -1 : 1));
-    return { ...rows, scopes: [...scopes], bytes: packer.pack() };
   }
 
   #complete(batch: Waiting[], places: Array<Place | undefined>, owner: number): void {
@@ -317,26 +260,4 @@ export class Committer<Place = unknown> {
     for (const { bytes } of relayed) this.#waitingBytes -= bytes;
     return relayed;
   }
-}
-
-function resultRow(settlement: Settlement, packer: BytePacker): ResultRow {
-  const { endpointKey, messageKey, owner, since, outcome, dueAt, failures, attempt } = settlement;
-  const response = attempt?.response ?? NO_BYTES;
-  return [
-    endpointKey,
-    messageKey,
-    owner,
-    since,
-    outcome,
-    dueAt,
-    failures,
-    attempt?.key ?? null,
-    attempt?.url ?? null,
-    attempt?.statusCode ?? 0,
-    attempt?.durationMs ?? 0,
-    attempt?.cause ?? null,
-    attempt?.manual ?? 0,
-    packer.add(response),
-    response.length,
-  ];
 }

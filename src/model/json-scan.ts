@@ -20,6 +20,13 @@ export interface Span {
   end: number;
 }
 
+export interface Member extends Span {
+  name: string;
+}
+
+/** May scan the value at `start` itself, and then returns the offset after it. */
+type Delegate = (start: number) => number | undefined;
+
 const QUOTE = 0x22;
 const COMMA = 0x2c;
 const MINUS = 0x2d;
@@ -116,9 +123,16 @@ function skipLiteral(bytes: Uint8Array, at: number, end: number): number {
 
 /**
  * Validates the value at `start` and returns the offset after it.
- * `marks` receives the start and end of every name and value directly inside it.
+ * `marks` receives the start and end of every name and value directly inside it, and `delegate` is offered each value.
  */
-function scan(bytes: Uint8Array, start: number, end: number, maxDepth: number, marks: number[] | undefined): number {
+function scan(
+  bytes: Uint8Array,
+  start: number,
+  end: number,
+  maxDepth: number,
+  marks?: number[],
+  delegate?: Delegate,
+): number {
   const outer: number[] = [];
   const mostMarks = MAX_ENTRIES * (bytes[start] === OPEN_OBJECT ? 4 : 2);
   let container = END;
@@ -137,7 +151,9 @@ function scan(bytes: Uint8Array, start: number, end: number, maxDepth: number, m
     }
     if (depth === 1) marks?.push(at);
     const first = peek(bytes, at, end);
-    if (first === QUOTE) at = skipString(bytes, at, end);
+    const delegated = depth === 1 ? delegate?.(at) : undefined;
+    if (delegated !== undefined) at = delegated;
+    else if (first === QUOTE) at = skipString(bytes, at, end);
     else if (first !== OPEN_OBJECT && first !== OPEN_ARRAY) at = skipLiteral(bytes, at, end);
     else {
       if (depth >= maxDepth) throw new JsonSyntaxError(`JSON is nested deeper than ${maxDepth} levels at byte ${at}`);
@@ -165,11 +181,19 @@ function scan(bytes: Uint8Array, start: number, end: number, maxDepth: number, m
 }
 
 /** Validates that `within`, or the whole document, is one value. Only a container opened by `wanted` is marked. */
-function scanWhole(bytes: Uint8Array, maxDepth: number, within?: Span, wanted?: number, marks?: number[]): Span {
+function scanWhole(
+  bytes: Uint8Array,
+  maxDepth: number,
+  within?: Span,
+  wanted?: number,
+  marks?: number[],
+  delegate?: Delegate,
+): Span {
   const limit = within?.end ?? bytes.length;
   const hasByteOrderMark = limit >= 3 && bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
   const start = skipSpace(bytes, within?.start ?? (hasByteOrderMark ? 3 : 0), limit);
-  const end = scan(bytes, start, limit, maxDepth, peek(bytes, start, limit) === wanted ? marks : undefined);
+  const isWanted = peek(bytes, start, limit) === wanted;
+  const end = isWanted ? scan(bytes, start, limit, maxDepth, marks, delegate) : scan(bytes, start, limit, maxDepth);
   const rest = skipSpace(bytes, end, limit);
   if (rest < limit) unexpected(bytes, rest, limit, "nothing after the value");
   return { start, end };
@@ -193,7 +217,7 @@ export function decodeString(bytes: Uint8Array, start: number, end: number): str
 
 /** Skips white space, validates one value and returns the offset after it. A top-level object has depth 1. */
 export function scanValue(bytes: Uint8Array, start: number, maxDepth: number): number {
-  return scan(bytes, start, bytes.length, maxDepth, undefined);
+  return scan(bytes, start, bytes.length, maxDepth);
 }
 
 /** Validates a whole document and returns its value's span, without a byte order mark or surrounding white space. */
@@ -202,14 +226,14 @@ export function scanDocument(bytes: Uint8Array, maxDepth: number): Span {
 }
 
 /** Validates an object and returns its members' value spans in order, repeats kept; undefined for other valid JSON. */
-export function scanMembers(
-  bytes: Uint8Array,
-  maxDepth: number,
-  within?: Span,
-): Array<Span & { name: string }> | undefined {
+export function scanMembers(bytes: Uint8Array, maxDepth: number, within?: Span): Member[] | undefined {
   const marks: number[] = [];
-  if (bytes[scanWhole(bytes, maxDepth, within, OPEN_OBJECT, marks).start] !== OPEN_OBJECT) return undefined;
-  const members: Array<Span & { name: string }> = [];
+  const { start } = scanWhole(bytes, maxDepth, within, OPEN_OBJECT, marks);
+  return bytes[start] === OPEN_OBJECT ? membersOf(bytes, marks) : undefined;
+}
+
+function membersOf(bytes: Uint8Array, marks: number[]): Member[] {
+  const members: Member[] = [];
   for (let index = 0; index < marks.length; index += 4) {
     const name = decodeString(bytes, marks[index] as number, marks[index + 1] as number);
     members.push({ name, start: marks[index + 2] as number, end: marks[index + 3] as number });
@@ -226,4 +250,32 @@ export function scanElements(bytes: Uint8Array, maxDepth: number, within?: Span)
     elements.push({ start: marks[index] as number, end: marks[index + 1] as number });
   }
   return elements;
+}
+
+/**
+ * For `{"name": [{…}, {…}]}`: validates the document and maps each element's members, in one pass over the bytes.
+ * An element that is no object has none. Undefined when the document's last `name` is not an array.
+ */
+export function scanListed<T>(
+  bytes: Uint8Array,
+  maxDepth: number,
+  name: string,
+  map: (members: Member[] | undefined, index: number) => T,
+): T[] | undefined {
+  const { length } = bytes;
+  const outerMarks: number[] = [];
+  let mapped = undefined as T[] | undefined;
+  scanWhole(bytes, maxDepth, undefined, OPEN_OBJECT, outerMarks, (list) => {
+    if (decodeString(bytes, outerMarks.at(-3) as number, outerMarks.at(-2) as number) !== name) return undefined;
+    mapped = bytes[list] === OPEN_ARRAY ? [] : undefined;
+    const values = mapped;
+    if (!values) return undefined;
+    return scan(bytes, list, length, maxDepth - 1, undefined, (element) => {
+      const marks = bytes[element] === OPEN_OBJECT ? [] : undefined;
+      const end = scan(bytes, element, length, maxDepth - 2, marks);
+      values.push(map(marks && membersOf(bytes, marks), values.length));
+      return end;
+    });
+  });
+  return mapped;
 }

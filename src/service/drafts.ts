@@ -27,6 +27,10 @@ export interface DraftContext {
 
 const CLOSE_OBJECT = Buffer.from("}");
 
+export function wrongBatchSize(): Error {
+  return invalid(["body", "messages"], `must be a list of 1 to ${LIMITS.batchMessages} messages`);
+}
+
 /** Checks that the bytes are one JSON value, and leaves them untouched. */
 export function verbatim(json: string | Uint8Array, loc: string[], mustBeObject: boolean): Verbatim {
   const bytes = typeof json === "string" ? Buffer.from(json) : asBuffer(json);

@@ -1,4 +1,4 @@
-import type { Acceptance, RoutedMessage } from "../delivery/committer.ts";
+import type { Acceptance, RoutedMessage } from "../delivery/commit-rows.ts";
 import type { AppRoute, EndpointRoute } from "../delivery/endpoint-route.ts";
 import { type Claim, idClaim } from "../model/claims.ts";
 import { HookwrightError, tooLarge, unavailable } from "../model/errors.ts";

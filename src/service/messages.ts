@@ -24,7 +24,7 @@ import type { SqliteConnection } from "../store/store.ts";
 import { traceOfAccept } from "../telemetry/tracing.ts";
 import { Applications } from "./applications.ts";
 import { Catalog } from "./catalog.ts";
-import { checkedMessage, type DraftContext, draftOf } from "./drafts.ts";
+import { checkedMessage, type DraftContext, draftOf, wrongBatchSize } from "./drafts.ts";
 import { type Draft, Intake } from "./intake.ts";
 import { messageCursor, selectionOf, startsAtOldest } from "./message-query.ts";
 import { lookUpForOutbox } from "./outbox-look-up.ts";
@@ -76,7 +76,7 @@ export class Messages<Events = AnyEvents> extends Service {
   /** Up to 1,000 messages, all or none. */
   async sendBatch(app: string, messages: Array<NewMessage<Events>>, options: SendOptions = {}): Promise<MessageOut[]> {
     if (!Array.isArray(messages) || messages.length === 0 || messages.length > LIMITS.batchMessages) {
-      throw invalid(["body", "messages"], `must be a list of 1 to ${LIMITS.batchMessages} messages`);
+      throw wrongBatchSize();
     }
     const inputs = messages.map((message, index) => checkedMessage(message, locOf(index, true)));
     const seen = new Set<string>();

@@ -1,7 +1,14 @@
 import fc from "fast-check";
 import { parseTree } from "jsonc-parser";
 import { expect, test } from "vitest";
-import { JsonSyntaxError, scanDocument, scanElements, scanMembers, scanValue } from "../../src/model/json-scan.ts";
+import {
+  JsonSyntaxError,
+  scanDocument,
+  scanElements,
+  scanListed,
+  scanMembers,
+  scanValue,
+} from "../../src/model/json-scan.ts";
 
 const runs = { seed: 20270102, numRuns: 2000 };
 const bytes = (text) => Buffer.from(text);
@@ -65,6 +72,36 @@ test("finds the same spans as jsonc-parser", () => {
       );
     }),
     runs,
+  );
+});
+
+test("scans a list of objects in one pass as it would in three, damaged or not", () => {
+  const texts = (buffer, members) => members?.map((member) => [member.name, cut(buffer, member)]);
+  const inThree = (buffer) => {
+    const list = scanMembers(buffer, 6)?.findLast(({ name }) => name === "list");
+    return list && scanElements(buffer, 6, list)?.map((span) => texts(buffer, scanMembers(buffer, 6, span)));
+  };
+  const inOne = (buffer) => scanListed(buffer, 6, "list", (members) => texts(buffer, members));
+  const outcome = (scan, buffer) => {
+    try {
+      return scan(buffer);
+    } catch (error) {
+      return error.name;
+    }
+  };
+  const value = fc.oneof(
+    documents,
+    fc.array(documents, { maxLength: 4 }).map((items) => `[ ${items.join(" ,")}]`),
+  );
+  const member = fc.tuple(fc.constantFrom('"list"', '"l\\u0069st"', '"other"'), value).map((pair) => pair.join(" : "));
+  fc.assert(
+    fc.property(fc.array(member, { maxLength: 3 }), fc.nat(), fc.nat(1), (members, position, removed) => {
+      const text = `{${members.join()}}`;
+      const at = position % text.length;
+      const buffer = bytes(text.slice(0, at) + text.slice(at + removed));
+      expect(outcome(inOne, buffer)).toEqual(outcome(inThree, buffer));
+    }),
+    { ...runs, numRuns: 500 },
   );
 });
 
