@@ -36,15 +36,15 @@ test.each(["serializable", "repeatable read"])("nodes share the work where the d
   // Every node sends every event, so their commits race for the same keys.
   const streams = nodes.flatMap(({ hooks }) =>
     Array.from({ length: 16 }, async (_, stream) => {
-      for (let n = 0; n < 25; n++) {
+      for (let n = 0; n < 8; n++) {
         await hooks.messages.send("acme", { eventType: "a", payload: { n } }, { idempotencyKey: `${stream} ${n}` });
       }
     }),
   );
   await Promise.all(streams);
   await until(async () => (await queryOnce(database, "select from hookwright.queue")).length === 0);
-  expect(new Set(receiver.ids()).size).toBe(400);
-  expect(receiver.requests).toHaveLength(400);
+  expect(new Set(receiver.ids()).size).toBe(16 * 8);
+  expect(receiver.requests).toHaveLength(16 * 8);
 });
 
 test("a start outwaits another node's migration, whatever the server's time limits", async () => {

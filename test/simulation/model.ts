@@ -115,6 +115,7 @@ export class EndpointModel {
       return headers["webhook-signature"].split(" ").includes(`v1,${mac.update(signed).digest("base64")}`);
     };
     demand(states.some(verifies), "a secret of the time signs", name);
+    demand(now - sender.heardAt < SILENCE, "a node that may have been replaced sends nothing", name);
     const isActive = (state: State) => state.url === url && !state.paused && !state.disabled && !state.deleted;
     demand(states.some(isActive), "only an active endpoint's present URL is called", name);
     const mayBeOwed = this.#statesBetween(message.sentAt, now).some((state) => wants(state, message));

@@ -12,6 +12,18 @@ function plan(nodes: number, rules: Rules, ...steps: Step[]): Omit<Plan, "seed">
 
 /** Races that are too narrow for random plans to meet often. */
 export const RACES = {
+  "a node that thaws does not send what it held": plan(
+    2,
+    { throttleRate: 5 },
+    at(1, send(12)),
+    at(400, { kind: "freeze", lasts: 10_000 }),
+  ),
+  "a node whose heartbeats fail stops sending before it is replaced": plan(
+    2,
+    { throttleRate: 2 },
+    at(0, { kind: "trouble", as: "refuse", only: "heartbeat", share: 1, lasts: 12_000 }),
+    at(1, send(24)),
+  ),
   "lanes wake after a heartbeat so slow that trust ran out": plan(
     1,
     { throttleRate: 2 },
