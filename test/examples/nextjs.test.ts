@@ -3,7 +3,7 @@ import { cpSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { apiClient, newDatabase, scratchFolder } from "../support/harness.ts";
 import { serverEnvironment, startProcess } from "../support/process.ts";
 import { freePort } from "../support/programs.ts";
@@ -15,7 +15,11 @@ const NEXT = "node_modules/next/dist/bin/next";
 /** A copy of the example, with this package installed from a tarball. */
 async function install() {
   const [app, packed] = [scratchFolder(), scratchFolder()];
-  const run = (command: string, ...args: string[]) => promisify(execFile)(command, args, { cwd: app });
+  function run(command: string, ...args: string[]) {
+    const running = promisify(execFile)(command, args, { cwd: app });
+    onTestFinished(() => void running.child.kill("SIGKILL"));
+    return running;
+  }
   const filter = (path: string) => !["node_modules", ".next"].includes(basename(path));
   cpSync(inRepository("examples/nextjs"), app, { recursive: true, filter });
   // `npm pack` would build again, under the other tests' feet.
@@ -27,7 +31,7 @@ async function install() {
   return app;
 }
 
-test("the built Next.js app accepts, and a separate process delivers", { timeout: 280_000 }, async () => {
+test("the built Next.js app accepts, and a separate process delivers", { timeout: 400_000 }, async () => {
   const app = await install();
   const forNext = { NEXT_TELEMETRY_DISABLED: "1", NODE_ENV: "production" };
   const build = startProcess([NEXT, "build"], forNext, app);

@@ -29,6 +29,8 @@ export async function startReceiver(respond: Respond = () => 204) {
     const status = await receiver.respond(received, response);
     if (typeof status === "number") response.writeHead(status).end();
   });
+  // On a busy machine, closing an idle connection can cross a request, which then fails.
+  server.keepAliveTimeout = 120_000;
   await once(server.listen(0, "127.0.0.1", 4096), "listening");
   const { port } = server.address() as AddressInfo;
   const receiver = {
