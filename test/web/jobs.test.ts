@@ -28,6 +28,7 @@ describe("an operator", { timeout: 60_000 }, () => {
     await page.getByLabel("Token").fill(TOKEN);
     await page.keyboard.press("Enter");
     await see(page, "Needs attention");
+    await see(page, "Latest messages");
     await page.keyboard.press("/");
     await page.keyboard.type(' "evt_4711" ');
     await page.keyboard.press("Enter");

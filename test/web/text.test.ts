@@ -35,6 +35,7 @@ test.each([
   ["status", 401, "", "Probably a wrong secret"],
   ["status", 400, "Invalid Signature", "Probably a wrong secret"],
   ["status", 400, "amount is missing", "Request rejected"],
+  ["status", 422, "", "Payload refused"],
   ["status", 503, "", "Receiver unavailable"],
   ["status", 418, "", "Error status"],
   ["guard", 0, "", "Refused by the guard"],

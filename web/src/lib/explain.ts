@@ -60,6 +60,10 @@ const STATUSES: Record<number, Explanation> = {
   405: { title: "POST not allowed", advice: "Webhooks are POST requests, and this URL does not take them." },
   410: { title: "Gone", advice: "The receiver asked for no more messages, which disables the endpoint." },
   413: { title: "Payload too large", advice: "Raise the receiver's limit on request bodies." },
+  422: {
+    title: "Payload refused",
+    advice: "The receiver read the message, but would not act on it. Its answer or its logs should say why.",
+  },
   429: {
     title: "Too many requests",
     advice: "The receiver asked for a slower pace. A rate limit on the endpoint avoids this.",

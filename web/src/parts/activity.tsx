@@ -30,21 +30,31 @@ const DURATION_TOPS = [
   ...[1, 2, 4, 10, 30, 90].map((days) => days * DAY),
 ];
 
-function useRange(): Range {
-  const { range } = usePlace().query;
-  return RANGES.find((one) => one === range) ?? "24h";
+interface Scope {
+  app?: string;
+  endpoint?: string;
 }
 
-export function RangePicker(): ReactNode {
-  return <Segments label="Time range" options={RANGES} value={useRange()} onChange={(range) => setQuery({ range })} />;
-}
-
-export function useOverview(
-  scope: { app?: string; endpoint?: string } = {},
-  every = EVERY.often,
-): UseQueryResult<Overview> {
-  const query = { ...scope, range: useRange() };
+export function useOverview(scope: Scope, range: Range, every = EVERY.often): UseQueryResult<Overview> {
+  const query = { ...scope, range };
   return useApi(["overview", query], () => api.GET("/api/v1/overview", { params: { query } }), every);
+}
+
+function hasOnlyJustBegun({ points }: Overview): boolean {
+  return points.findIndex(({ accepted, delivered, failed }) => accepted + delivered + failed > 0) === points.length - 1;
+}
+
+/** The range in the address. Without one it is the last day, or the last hour if a day's chart would be one point. */
+export function useActivity(scope: Scope = {}): { range: Range; overview: UseQueryResult<Overview> } {
+  const { query } = usePlace();
+  const chosen = RANGES.find((one) => one === query.range);
+  const { data } = useOverview(scope, chosen ?? "24h", EVERY.seldom);
+  const range = chosen ?? (data && hasOnlyJustBegun(data) ? "1h" : "24h");
+  return { range, overview: useOverview(scope, range) };
+}
+
+export function RangePicker({ range }: { range: Range }): ReactNode {
+  return <Segments label="Time range" options={RANGES} value={range} onChange={(range) => setQuery({ range })} />;
 }
 
 interface Props {

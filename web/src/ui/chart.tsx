@@ -26,18 +26,21 @@ const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 const day = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
 const both = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
 
-/** The line through the values, broken at gaps, and the area under it. x is the index, and y runs from 0 to 100. */
-function pathsOf(values: Series["values"], top: number): { line: string; area: string } {
+/** The line through the values, the area under it, and dots for those between gaps. x is the index, y 0 to 100. */
+function pathsOf(values: Series["values"], top: number): { line: string; area: string; dots: string } {
   let line = "";
   let area = "";
+  let dots = "";
   for (const [x, value] of values.entries()) {
     if (value === null) continue;
     const point = `${x},${(100 - (100 * value) / top).toFixed(2)}`;
     const starts = (values[x - 1] ?? null) === null;
-    line += starts ? `M${point}h0` : `L${point}`;
-    area += `${starts ? `M${x},100` : ""}L${point}${(values[x + 1] ?? null) === null ? "V100Z" : ""}`;
+    const ends = (values[x + 1] ?? null) === null;
+    line += starts ? `M${point}` : `L${point}`;
+    area += `${starts ? `M${x},100` : ""}L${point}${ends ? "V100Z" : ""}`;
+    if (starts && ends) dots += `M${point}h0`;
   }
-  return { line, area };
+  return { line, area, dots };
 }
 
 function Key({ series, children }: { series: Series; children?: ReactNode }): ReactNode {
@@ -87,13 +90,14 @@ export function Chart({ title, times, series, format, tops = COUNT_TOPS, height 
               <line key={y} x2={last} y1={y} y2={y} />
             ))}
             {series.map(({ name, colour, values }) => {
-              const { line, area } = pathsOf(values, top);
+              const { line, area, dots } = pathsOf(values, top);
               return (
                 <g key={name} style={{ color: `var(--series-${colour})` }}>
                   <path className="area" d={area} />
                   <path className="stroke" d={pathsOf(values.slice(0, -1), top).line} />
                   {/* Dashed, since the last step is not over yet. */}
                   <path className="stroke" d={line} strokeDasharray="2 4" />
+                  <path className="stroke dots" d={dots} />
                 </g>
               );
             })}

@@ -4,7 +4,7 @@ import { api } from "../../api/client.ts";
 import { useApi, usePages } from "../../api/queries.ts";
 import { can } from "../../api/session.ts";
 import type { App, Schemas } from "../../api/types.ts";
-import { Charts, RangePicker, Totals, useOverview } from "../../parts/activity.tsx";
+import { Charts, RangePicker, Totals, useActivity } from "../../parts/activity.tsx";
 import { Canonical } from "../../parts/canonical.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Copyable } from "../../ui/copy.tsx";
@@ -19,10 +19,10 @@ import { commonTabs, Section } from "../section.tsx";
 import { ApplicationForm, DeleteAppForm, ExpireLinksForm, PortalLinkForm } from "./forms.tsx";
 
 export function AppActivity({ app }: { app: App }): ReactNode {
-  const overview = useOverview({ app: app.id });
+  const { range, overview } = useActivity({ app: app.id });
   return (
     <>
-      <RangePicker />
+      <RangePicker range={range} />
       <Loaded query={overview}>
         {(data) => (
           <>

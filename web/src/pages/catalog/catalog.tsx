@@ -63,7 +63,12 @@ export function CatalogPage(): ReactNode {
                   ),
                 },
                 { title: "Description", cell: ({ description }) => <span className="clip muted">{description}</span> },
-                { title: "Group", width: 160, extra: true, cell: ({ groupName }) => groupName },
+                types.some(({ groupName }) => groupName) && {
+                  title: "Group",
+                  width: 160,
+                  extra: true,
+                  cell: ({ groupName }) => groupName,
+                },
               ]}
               empty={
                 <Empty icon={BookOpen} title={search ? "No event type matches" : "No event types yet"}>

@@ -7,7 +7,7 @@ import type { App, Endpoint, EndpointProps } from "../../api/types.ts";
 import { pretty } from "../../lib/json.ts";
 import { crumbsOf, endpointPath } from "../../lib/paths.ts";
 import { usePlace } from "../../lib/router.ts";
-import { LatencyChart, RangePicker, Totals, TrafficChart, useOverview } from "../../parts/activity.tsx";
+import { LatencyChart, RangePicker, Totals, TrafficChart, useActivity } from "../../parts/activity.tsx";
 import { Canonical } from "../../parts/canonical.tsx";
 import { MessageList } from "../../parts/message-list.tsx";
 import { HealthBadge, nameOf } from "../../parts/status.tsx";
@@ -181,10 +181,10 @@ function Settings({ endpoint }: { endpoint: Endpoint }): ReactNode {
 }
 
 function Activity({ app, endpoint }: EndpointProps): ReactNode {
-  const overview = useOverview({ app: app.id, endpoint: endpoint.id });
+  const { range, overview } = useActivity({ app: app.id, endpoint: endpoint.id });
   return (
     <>
-      <RangePicker />
+      <RangePicker range={range} />
       <Loaded query={overview}>
         {(data) => (
           <>

@@ -27,7 +27,7 @@ export function AddEndpoint({ app }: { app: App }): ReactNode {
 }
 
 function SuccessRate({ app, endpoint }: { app: App; endpoint: string }): ReactNode {
-  const totals = useOverview({ app: app.id, endpoint }, EVERY.seldom).data?.totals;
+  const totals = useOverview({ app: app.id, endpoint }, "24h", EVERY.seldom).data?.totals;
   return totals && formatShare(totals.delivered, totals.delivered + totals.failed);
 }
 

@@ -5,10 +5,10 @@ import { EVERY, useApi } from "../../api/queries.ts";
 import { can } from "../../api/session.ts";
 import type { Schemas } from "../../api/types.ts";
 import { formatCount, plural } from "../../lib/format.ts";
-import { endpointPath, homeOf } from "../../lib/paths.ts";
+import { endpointPath, homeOf, messagePath } from "../../lib/paths.ts";
 import { href } from "../../lib/router.ts";
-import { Charts, RangePicker, Totals, useOverview } from "../../parts/activity.tsx";
-import { HealthBadge, nameOf } from "../../parts/status.tsx";
+import { Charts, RangePicker, Totals, useActivity } from "../../parts/activity.tsx";
+import { HealthBadge, nameOf, StateBadge } from "../../parts/status.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Page } from "../../ui/page.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
@@ -86,7 +86,7 @@ function Attention(): ReactNode {
             );
           return (
             <>
-              <ul className="list troubles">
+              <ul className="list digest">
                 {troubles.slice(0, showsAll ? undefined : FEW).map(({ link, name, badge }) => (
                   <li key={link}>
                     <a className="row-link" href={link}>
@@ -112,16 +112,56 @@ function Attention(): ReactNode {
   );
 }
 
-function Activity(): ReactNode {
-  const overview = useOverview();
+function Latest(): ReactNode {
+  const latest = useApi(["latest"], () => api.GET("/api/v1/msg", { params: { query: { limit: 4 } } }), EVERY.often);
+  const all = (
+    <a className="small" href={href("/messages")}>
+      See all
+    </a>
+  );
+  if (latest.data?.data.length === 0) return null;
   return (
-    <Page title="Overview" actions={<RangePicker />}>
+    <div className="latest">
+      <Card flush title="Latest messages" actions={all}>
+        <Loaded query={latest}>
+          {({ data }) => (
+            <ul className="list digest">
+              {data.map(({ id, app, eventType, timestamp, state }) => (
+                <li key={id}>
+                  <a className="row-link" href={href(messagePath(app, id))}>
+                    <Named
+                      name={eventType}
+                      note={
+                        <>
+                          {app.name} · <Ago date={timestamp} />
+                        </>
+                      }
+                    />
+                  </a>
+                  <StateBadge state={state} />
+                </li>
+              ))}
+            </ul>
+          )}
+        </Loaded>
+      </Card>
+    </div>
+  );
+}
+
+function Activity(): ReactNode {
+  const { range, overview } = useActivity();
+  return (
+    <Page title="Overview" actions={<RangePicker range={range} />}>
       <Loaded query={overview}>
         {(data) => (
           <>
             <Totals overview={data} />
             <div className="overview">
-              <Attention />
+              <div className="stack">
+                <Attention />
+                <Latest />
+              </div>
               <div className="stack">
                 <Charts overview={data} />
               </div>
