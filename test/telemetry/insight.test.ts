@@ -110,7 +110,7 @@ describe.each(DATABASES)("insight on %s", (kind) => {
   });
 
   test("the message list filters by application, endpoint, type, state and time", async () => {
-    const { node, insight, good, bad, routed, unrouted } = await installation(kind);
+    const { node, insight, good, bad, paused, routed, unrouted } = await installation(kind);
     const cases: Array<[MessageFeedQuery, string[]]> = [
       [{ limit: 1 }, [unrouted.id, routed.id]],
       [{ app: "acme" }, [routed.id]],
@@ -118,6 +118,8 @@ describe.each(DATABASES)("insight on %s", (kind) => {
       [{ eventTypes: ["user.created"] }, [unrouted.id]],
       [{ state: "unrouted" }, [unrouted.id]],
       [{ state: "cancelled" }, []],
+      [{ state: "succeeded" }, [routed.id]],
+      [{ state: "succeeded", endpoint: bad.id }, []],
       [{ state: "dead" }, [routed.id]],
       [{ state: "dead", app: "acme" }, [routed.id]],
       [{ state: "dead", app: "globex" }, []],
@@ -133,6 +135,8 @@ describe.each(DATABASES)("insight on %s", (kind) => {
       { state: "succeeded", payload: { n: 1 }, deliveries: { pending: 0, dead: 0 } },
     ]);
     expect((await node.api("GET", "msg?iterator=9999999999999999999")).status).toBe(422);
+    await node.hooks.endpoints.delete("acme", paused.id);
+    await until(async () => (await walk(node, { state: "cancelled" })).includes(routed.id));
   });
 
   test("past the bounds of one scan, cursors still reach every match once", async () => {

@@ -78,6 +78,11 @@ export function amongNamed({ oneOf }: Session, { messageKeys, deliveries }: Dead
   ]);
 }
 
+/** A lower bound keeps SQLite on the dead letters in order of time, and off the endpoint's whole history. */
+function bounded(selection: DeadLetterSelection): DeadLetterSelection {
+  return { ...selection, since: selection.since ?? 0 };
+}
+
 /** An object around the query, which would refuse to be awaited. */
 async function selected(
   session: Session,
@@ -88,8 +93,7 @@ async function selected(
     isDead,
     await inScope(session, selection),
     amongNamed(session, selection),
-    // A lower bound keeps SQLite on the dead letters' index, and off that of the endpoint's whole history.
-    within("attempts.messageKey", { ...selection, since: selection.since ?? 0 }),
+    within("attempts.messageKey", selection),
     cause !== undefined && sql`cause || '' = ${cause}`,
     eventType !== undefined && sql`dead_type = ${eventType}`,
   ]);
@@ -152,7 +156,7 @@ export const deadLetterReads = {
   async listDeadLetters(session: Session, query: DeadLetterSelection & Range<AttemptAddress>): Promise<DeadLetter[]> {
     const { past, descending, limit } = query;
     const [direction, beyond] = descending ? (["desc", sql`<`] as const) : (["asc", sql`>`] as const);
-    const { letters } = await selected(session, query);
+    const { letters } = await selected(session, bounded(query));
     // The page is cut from the indexes alone, and only its own rows are read.
     const page = letters
       .select(["messageKey", "endpointKey"])
@@ -176,7 +180,7 @@ export const deadLetterReads = {
   },
 
   async countDeadLetters(session: Session, selection: DeadLetterSelection): Promise<number> {
-    const { letters } = await selected(session, selection);
+    const { letters } = await selected(session, bounded(selection));
     return (await letters.select(sql<number>`count(*)`.as("count")).executeTakeFirstOrThrow()).count;
   },
 

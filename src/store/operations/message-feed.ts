@@ -117,6 +117,20 @@ async function scanDeliveries(session: Session, query: FeedQuery): Promise<Candi
   return scanMessages(session, { ...query, past });
 }
 
+/** Drops, in one query, the keys that history shows not to be in the state. A summary of each costs far more. */
+async function sift({ db, oneOf }: Session, keys: Key[], { state }: FeedQuery): Promise<Key[]> {
+  if (state === undefined || state === "pending" || state === "dead") return keys;
+  const lines = await db
+    .selectFrom("attempts")
+    .select("messageKey")
+    .distinct()
+    .where(oneOf("messageKey", keys))
+    .where(state === "unrouted" ? sql<SqlBool>`outcome is not null` : endedAs(OUTCOME[state]))
+    .execute();
+  const ended = new Set(lines.map(({ messageKey }) => messageKey));
+  return keys.filter((key) => ended.has(key) !== (state === "unrouted"));
+}
+
 /** The counts are subqueries, because a join would let a planner without statistics read the whole queue. */
 async function countDeliveries(
   { db, oneOf }: Session,
@@ -196,7 +210,8 @@ export const feedReads = {
   /** A page does a bounded amount of work. Unless it got to the end, `reached` is the next page's `past`. */
   async readFeed(session: Session, query: FeedQuery): Promise<{ rows: Summary[]; reached: Key | undefined }> {
     const scan = query.state === "dead" || query.state === "pending" ? scanDeliveries : scanMessages;
-    const { keys, reached } = await scan(session, query);
+    const { keys: candidates, reached } = await scan(session, query);
+    const keys = await sift(session, candidates, query);
     const budget = { seeks: BOUNDS.seeks };
     const found: Summary[] = [];
     let at = 0;

@@ -77,6 +77,7 @@ export const coreSchema: Schema = (spelling) => {
         failed: "(endpoint_key, key) where cause is not null",
         dead: `(message_key, endpoint_key, cause, dead_type) where outcome = ${OUTCOME.dead}`,
         dead_by_endpoint: `(endpoint_key, message_key, cause, dead_type) where outcome = ${OUTCOME.dead}`,
+        dead_by_cause: `(endpoint_key, cause, message_key, dead_type) where outcome = ${OUTCOME.dead}`,
       },
     },
     outbox: {
