@@ -1,3 +1,4 @@
+import { equal } from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { buffer } from "node:stream/consumers";
@@ -44,6 +45,7 @@ async function seed(context, { applications, share, paused }) {
   const tenants = await addTenants(context, { server, ledger, sink: await startSeedReceiver(context) });
   if (paused) await server.post(`${tenants[0].endpoints}/${tenants[0].endpoint}/pause`);
   const tails = storedPayloads();
+  // One at a time: failures that came together would open a breaker, and make more dead letters than one in ten.
   for (let message = 0; message < SEED; message++) {
     const isOfFirst = message < share * SEED;
     await server.post(tenants[isOfFirst ? 0 : applicationOf(message, applications)].messages, {
@@ -58,6 +60,8 @@ async function seed(context, { applications, share, paused }) {
     if (performance.now() > deadline) throw new Error("the history's first messages were not delivered");
     await sleep(50);
   }
+  const { count } = await server.call("GET", "/api/v1/dead-letter/count");
+  equal(count, paused ? 0 : SEED / 10, `the history's first messages made ${count} dead letters`);
   await server.stop();
   return tenants;
 }
