@@ -3,7 +3,7 @@ import type { Socket } from "node:net";
 import type { FastifyError, FastifyReply } from "fastify";
 import { Type } from "typebox";
 import { dropIfStillSending } from "../adapters/body.ts";
-import { badRequest, HookwrightError, type Problem, tooLarge } from "../model/errors.ts";
+import { badRequest, HookwrightError, type Problem } from "../model/errors.ts";
 import { LIMITS } from "../model/limits.ts";
 import { named } from "../model/schemas/common.ts";
 import { formatDuration } from "../model/units.ts";
@@ -22,10 +22,8 @@ function onTheWire(problem: Problem): Problem {
 function refusalOf(error: unknown, reply: FastifyReply, log: Log): HookwrightError {
   if (error instanceof HookwrightError) return error;
   const { statusCode = 500, message } = error as FastifyError;
-  const { bodyLimit, url: route } = reply.request.routeOptions;
-  if (statusCode === 413) return tooLarge(`The request is larger than ${bodyLimit} bytes`);
   if (statusCode < 500) return new HookwrightError(statusCode, "generic_error", message);
-  log.error({ err: error, route }, "request failed");
+  log.error({ err: error, route: reply.request.routeOptions.url }, "request failed");
   return new HookwrightError(500, "server_error", "Internal server error");
 }
 

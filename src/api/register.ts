@@ -8,6 +8,7 @@ import { Services } from "../service/services.ts";
 import { authenticate, authorizer } from "./auth.ts";
 import { sendError } from "./errors.ts";
 import { parseJson, stringify } from "./json.ts";
+import { boundingAnswers } from "./load.ts";
 import { documentationOf } from "./openapi.ts";
 import { splicingPresenter } from "./presenter.ts";
 import { queryReader } from "./query.ts";
@@ -90,7 +91,9 @@ export function register(server: FastifyInstance, core: Core, route: Route): voi
     method: route.method,
     url: route.path,
     schema: documentationOf(route),
-    bodyLimit: route.bodyLimit?.(core.settings) ?? LIMITS.requestBytes,
+    // A stranger must not be able to use up the room for large bodies.
+    bodyLimit: route.bodyLimit?.(core.settings) ?? (route.access === "open" ? LIMITS.smallBytes : LIMITS.requestBytes),
+    onSend: route.method === "GET" && route.access !== "open" ? boundingAnswers(core) : undefined,
     onRequest: route.access !== "open" ? onRequest : route.readsBody ? handler : undefined,
     handler,
   });

@@ -1,18 +1,17 @@
 import type { IncomingMessage } from "node:http";
 import type { Socket } from "node:net";
 import Fastify, { type FastifyInstance } from "fastify";
+import { readStream } from "../adapters/body.ts";
 import { notFound } from "../model/errors.ts";
+import { LIMITS } from "../model/limits.ts";
 import { SECOND } from "../model/units.ts";
 import { Branding } from "../service/branding.ts";
 import type { Core } from "../service/core.ts";
-import { sendError } from "./errors.ts";
+import { sendError, sendParserError } from "./errors.ts";
 import { describeRoutes } from "./openapi.ts";
 import { servePages } from "./pages.ts";
 import { register } from "./register.ts";
 import { OPERATING_ROUTES, ROUTES } from "./routes/index.ts";
-
-/** For a whole request to arrive. */
-const REQUEST_TIMEOUT = 60 * SECOND;
 
 const PREFLIGHT = {
   "access-control-allow-methods": "GET, POST, PUT, PATCH, DELETE",
@@ -45,7 +44,14 @@ export async function createServer(core: Core): Promise<FastifyInstance> {
   // Read now, while the logo is as it was when the start checked it.
   core.one(Branding);
   const server = Fastify({
-    requestTimeout: REQUEST_TIMEOUT,
+    requestTimeout: LIMITS.transferTime,
+    // Node looks for slow clients only every 30 s unless told otherwise.
+    http: {
+      maxHeaderSize: LIMITS.headerBytes,
+      headersTimeout: LIMITS.headersTime,
+      connectionsCheckingInterval: SECOND,
+    },
+    clientErrorHandler: sendParserError,
     return503OnClosing: false,
     trustProxy: settings.trustProxy ?? false,
     rewriteUrl: withoutTrailingSlash,
@@ -57,7 +63,9 @@ export async function createServer(core: Core): Promise<FastifyInstance> {
   server.decorateRequest("token");
   // Whatever the content type says, a body is bytes until a route decodes it.
   server.removeAllContentTypeParsers();
-  server.addContentTypeParser("*", { parseAs: "buffer" }, (_, bytes, done) => done(null, bytes));
+  server.addContentTypeParser("*", ({ is404, routeOptions }, stream, done) =>
+    is404 ? done(null) : readStream(stream, routeOptions.bodyLimit, done),
+  );
   server.setErrorHandler((error, _, reply) => sendError(error, reply, log));
   server.setNotFoundHandler((_, reply) => sendError(notFound("Route"), reply, log));
   // Any origin may call with a bearer token. "*" lets none of them read an answer to a cookie.
