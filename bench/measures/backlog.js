@@ -85,12 +85,12 @@ export async function measureIsolation(context) {
   const { server } = behind;
   behind.ledger.expect(stored.messages);
   behind.ledger.scenario.receiverDelayMs = 200;
-  await tell(behind, "resume");
-  const hanging = await addHangingTenants(context, server, behind.ledger.tailOf(0));
-
   const healthy = { server, ...(await startReceivers(context, { ...scenario, connections: 64 })) };
   healthy.tenants = await addTenants(context, healthy, "healthy");
   healthy.generator = await connectGenerator(context, healthy);
+  const hanging = await addHangingTenants(context, server, behind.ledger.tailOf(0));
+  // Last, since making a thousand tenants beside a running backlog takes most of the case's time.
+  await tell(behind, "resume");
   const sockets = hanging.size;
   ok(sockets > 0, "no request was hanging");
   // Together the two phases outlast the request time-out, so they include the moment when the hanging requests fail.
