@@ -1,7 +1,6 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { Hookwright } from "../../index.ts";
 import { generateToken } from "../../service/authenticator.ts";
 import type { Cli } from "../frame/cli.ts";
@@ -26,7 +25,7 @@ async function stayUp(stage: Stage, url: string, token: string): Promise<void> {
   out.line();
   out.line("Or from another terminal:");
   out.line(`   export HOOKWRIGHT_URL=${url} HOOKWRIGHT_TOKEN=${token}`);
-  out.line(`   node ${JSON.stringify(fileURLToPath(new URL("../main.js", import.meta.url)))} tail`);
+  out.line(`   node ${JSON.stringify(process.argv[1])} tail`);
   out.line();
   out.json({ url, token, dashboard });
 
