@@ -10,6 +10,12 @@ const any = (answer) => answer !== undefined;
 const some = ({ data }) => data.length > 0;
 const none = ({ data }) => data.length === 0;
 
+/** No page asks for the Svix SDKs' list. It never ends a page early, so a rare type costs an application's whole index. */
+const SDK_CALLS = [
+  ["app/{app}/msg?limit=50", some],
+  ["app/{app}/msg?limit=50&event_types=never.sent", none],
+];
+
 /** What the pages in web/src ask for, with what each answer must show. `{name}` stands for an id. */
 function callsOf(messages) {
   const scopes = ["", "&app={app}", "&app={app}&endpoint={endpoint}"];
@@ -52,9 +58,6 @@ function callsOf(messages) {
     ["app/{app}/msg/{message}/content", ({ status }) => status === "paid"],
     ["app/{app}/msg/{message}/endpoint?limit=25", some],
     ["app/{app}/attempt/msg/{message}?limit=25&endpoint_id={endpoint}", some],
-    // The Svix SDKs' list.
-    ["app/{app}/msg?limit=50", some],
-    ["app/{app}/msg?limit=50&event_types=never.sent", none],
     ["event-type?limit=250&include_archived=true", any],
     ["auth/token?limit=25", any],
     ["audit?limit=25", any],
@@ -76,7 +79,8 @@ export async function measureDashboard(context) {
   const ids = { app, endpoint, lastApp: "customer-81", threeDaysAgo, message: data[0].id };
 
   const calls = {};
-  for (const [name, check] of callsOf(messages)) {
+  const pageCalls = callsOf(messages);
+  for (const [name, check] of [...pageCalls, ...SDK_CALLS]) {
     const path = (name.startsWith("/") ? name : `/api/v1/${name}`).replace(/{(\w+)}/g, (_, id) => ids[id]);
     const get = async () => {
       const answer = await server.call("GET", path);
@@ -86,13 +90,15 @@ export async function measureDashboard(context) {
     while (times.length <= REPEATS) times.push(await millisecondsOf(get));
     calls[name] = { firstMs: times[0], ms: quantile(times.slice(1), 0.5) };
   }
-  const slowest = (figure) => Object.keys(calls).sort((a, b) => calls[b][figure] - calls[a][figure])[0];
-  const times = Object.values(calls).map(({ ms }) => ms);
+  const names = pageCalls.map(([name]) => name);
+  const slowest = (figure) => names.toSorted((a, b) => calls[b][figure] - calls[a][figure])[0];
+  const times = names.map((name) => calls[name].ms);
   return {
     "median call ms": quantile(times, 0.5),
     "slowest call ms": calls[slowest("ms")].ms,
     "slowest call": `\`${slowest("ms")}\``,
     "slowest first call ms": calls[slowest("firstMs")].firstMs,
+    "slowest SDK list ms": Math.max(...SDK_CALLS.map(([name]) => calls[name].ms)),
     calls,
   };
 }
