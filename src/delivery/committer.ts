@@ -249,7 +249,9 @@ export class Committer<Place = unknown> {
     }
     for (const { bytes } of again) this.#waitingBytes += bytes;
     this.#waiting = again.concat(this.#waiting);
-    if (outcome.kind === "collision") for (const { resolve } of this.#takeRelayed()) resolve(verdict);
+    if (outcome.kind === "collision" || outcome.kind === "relayed") {
+      for (const { resolve } of this.#takeRelayed()) resolve(verdict);
+    }
   }
 
   /** When a commit does not go through, the outbox rows that wait behind it must not overtake those that were in it. */

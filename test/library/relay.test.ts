@@ -216,6 +216,7 @@ describe.each(DATABASES)("the outbox on %s", (kind) => {
 test.each([
   ["fails", () => Promise.reject(unavailable("The database is unavailable"))],
   ["collides", async () => ({ kind: "collision" })],
+  ["finds that another node took a row", async () => ({ kind: "relayed" })],
 ])("order holds when a round takes two commits and the first %s", async (_, instead) => {
   const shop = await startShop("sqlite", { start: false, dependencies: firstRelayCommit(instead) }, { ordered: true });
   // Enough deliveries for each message that the round does not fit in one commit.
