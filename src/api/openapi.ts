@@ -1,14 +1,9 @@
 import swagger from "@fastify/swagger";
-import type { FastifyInstance, FastifySchema } from "fastify";
+import Fastify, { type FastifySchema } from "fastify";
 import { VERSION } from "../model/version.ts";
 import { HttpErrorOut, ValidationErrorOut } from "./errors.ts";
 import { snakeCase } from "./query.ts";
 import type { Route } from "./route.ts";
-
-/** Services validate and `stringify` serialises, so to Fastify a route's schemas are documentation only. */
-export function documentationOf(route: Route): FastifySchema {
-  return { hide: false, route } as FastifySchema;
-}
 
 function describe({ id, summary, access, query, body, response, status }: Route): FastifySchema {
   const answers = (status ?? [response ? 200 : 204]).map((code) => [
@@ -52,8 +47,9 @@ function withComponents(document: object): object {
   return { ...rest, components: { ...components, schemas } };
 }
 
-/** Call before any route is added. */
-export async function describeRoutes(server: FastifyInstance): Promise<void> {
+/** The routes go on a server that never listens: to the real one, their schemas would only be a cost. */
+export async function openApiOf(routes: Route[]): Promise<object> {
+  const server = Fastify({ exposeHeadRoutes: false });
   await server.register(swagger, {
     openapi: {
       openapi: "3.1.0",
@@ -64,14 +60,10 @@ export async function describeRoutes(server: FastifyInstance): Promise<void> {
       },
       components: { securitySchemes: { bearer: { type: "http", scheme: "bearer" } } },
     },
-    transform: ({ schema, url }) => {
-      const { route } = (schema ?? {}) as { route?: Route };
-      // Through JSON, since the plugin fails on a keyword whose value is undefined.
-      return { url, schema: route ? JSON.parse(JSON.stringify(describe(route))) : { hide: true } };
-    },
+    // Through JSON, since the plugin fails on a keyword whose value is undefined.
+    transform: ({ url, route }) => ({ url, schema: JSON.parse(JSON.stringify(describe(route.config as Route))) }),
   });
-}
-
-export function openApiOf(server: FastifyInstance): object {
+  for (const route of routes) server.route({ method: route.method, url: route.path, config: route, handler() {} });
+  await server.ready();
   return withComponents(server.swagger());
 }

@@ -9,7 +9,6 @@ import { authenticate, authorizer } from "./auth.ts";
 import { sendError } from "./errors.ts";
 import { parseJson, stringify } from "./json.ts";
 import { boundingAnswers } from "./load.ts";
-import { documentationOf } from "./openapi.ts";
 import { splicingPresenter } from "./presenter.ts";
 import { queryReader } from "./query.ts";
 import { Answer, type Route } from "./route.ts";
@@ -90,7 +89,6 @@ export function register(server: FastifyInstance, core: Core, route: Route): voi
   server.route({
     method: route.method,
     url: route.path,
-    schema: documentationOf(route),
     // A stranger must not be able to use up the room for large bodies.
     bodyLimit: route.bodyLimit?.(core.settings) ?? (route.access === "open" ? LIMITS.smallBytes : LIMITS.requestBytes),
     onSend: route.method === "GET" && route.access !== "open" ? boundingAnswers(core) : undefined,

@@ -8,7 +8,6 @@ import { SECOND } from "../model/units.ts";
 import { Branding } from "../service/branding.ts";
 import type { Core } from "../service/core.ts";
 import { sendError, sendParserError } from "./errors.ts";
-import { describeRoutes } from "./openapi.ts";
 import { servePages } from "./pages.ts";
 import { register } from "./register.ts";
 import { OPERATING_ROUTES, ROUTES } from "./routes/index.ts";
@@ -75,7 +74,6 @@ export async function createServer(core: Core): Promise<FastifyInstance> {
     if (request.method === "OPTIONS") reply.code(204).headers(PREFLIGHT).send();
     else done();
   });
-  await describeRoutes(server);
   for (const route of settings.role === "deliver" ? OPERATING_ROUTES : ROUTES) register(server, core, route);
   if (settings.role !== "deliver") servePages(server, settings);
   closeSilentSockets(server);

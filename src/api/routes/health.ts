@@ -1,8 +1,6 @@
 import { unavailable } from "../../model/errors.ts";
-import { JsonObject } from "../../model/schemas/common.ts";
 import { Lifecycle } from "../../service/lifecycle.ts";
 import { Observer } from "../../service/observer.ts";
-import { openApiOf } from "../openapi.ts";
 import { type Route, route } from "../route.ts";
 
 export const healthRoutes: Route[] = [
@@ -24,14 +22,5 @@ export const healthRoutes: Route[] = [
       if (core.one(Lifecycle).draining) throw unavailable("Shutting down");
       await core.one(Observer).checkDatabase();
     },
-  }),
-  route({
-    id: "openapi.get",
-    method: "GET",
-    path: "/api/v1/openapi.json",
-    summary: "This API, as OpenAPI",
-    access: "open",
-    response: JsonObject,
-    handle: async ({ request }) => openApiOf(request.server) as Record<string, unknown>,
   }),
 ];

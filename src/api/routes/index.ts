@@ -9,15 +9,18 @@ import { healthRoutes } from "./health.ts";
 import { insightRoutes } from "./insight.ts";
 import { messageRoutes, sendRoutes } from "./messages.ts";
 import { metricsRoutes } from "./metrics.ts";
+import { withOpenApi } from "./openapi.ts";
 import { pullRoutes } from "./pull.ts";
 import { recoveryRoutes } from "./recovery.ts";
 import { retentionRoutes } from "./retention.ts";
 import { sourceRoutes } from "./sources.ts";
 
-/** All that a deliver-only node serves. */
-export const OPERATING_ROUTES: Route[] = [...healthRoutes, ...metricsRoutes];
+const operatingRoutes = [...healthRoutes, ...metricsRoutes];
 
-export const ROUTES: Route[] = [
+/** All that a deliver-only node serves. */
+export const OPERATING_ROUTES: Route[] = withOpenApi(operatingRoutes);
+
+export const ROUTES: Route[] = withOpenApi([
   ...applicationRoutes,
   ...endpointRoutes(TENANTS),
   ...eventTypeRoutes,
@@ -30,5 +33,5 @@ export const ROUTES: Route[] = [
   ...sourceRoutes,
   ...accessRoutes,
   ...insightRoutes,
-  ...OPERATING_ROUTES,
-];
+  ...operatingRoutes,
+]);
