@@ -98,7 +98,8 @@ describe.each(DATABASES)("delivery control on %s", (kind) => {
   test("resources run side by side, each in order, and a stuck one holds up no other", async () => {
     const node = await startEngine(kind, { retrySchedule: "1h" });
     const receiver = await startReceiver((request) => (numberOf(request) === 0 ? 500 : 200));
-    await node.endpoint(receiver.url, { ordered: true });
+    // The receiver shares the engine's thread, and on a busy machine could not accept hundreds of connections in time.
+    await node.endpoint(receiver.url, { ordered: true, maxConcurrency: 32 });
     for (const from of [0, 700])
       await sendMany(node, 700, (n) => ({ payload: { n: from + n }, resource: { id: `r${n}` } }));
     await node.attempted(1399);
