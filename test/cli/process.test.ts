@@ -21,6 +21,7 @@ it("keeps the demo alive with traffic, and cleans up on Ctrl-C", async () => {
   const folder = scratchFolder();
   const demo = startProcess([CLI, "demo", "--stay"], { TMPDIR: folder });
   const [, url = "", token] = await demo.printed(/(http:\S+)\/#token=(\S+)\n/);
+  expect((await demo.printed(/node "(.+)" tail/))[1]).toBe(CLI);
   await until(async () => (await apiClient(url, token)("GET", "attention")).body.endpoints.length > 0);
   expect([await demo.stop("SIGINT"), demo.output.stderr, readdirSync(folder)]).toEqual([0, "", []]);
 });
