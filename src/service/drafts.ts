@@ -147,7 +147,8 @@ function payloadExpiry(
 
 function envelope(input: MessageIn, data: Buffer, details: MessageDetails | undefined): Draft["body"] {
   const { schemaVersion = "1", occurredAt, resourceVersion } = details ?? {};
-  const version = input.schemaVersion ?? (/^[1-9]\d{0,8}$/.test(schemaVersion) ? Number(schemaVersion) : schemaVersion);
+  // 2 and "2" name one version, so consumers and filters must see one value.
+  const version = /^(?:0|[1-9]\d{0,14})$/.test(schemaVersion) ? Number(schemaVersion) : schemaVersion;
   const resource = input.resource ? { id: input.resource.id, version: resourceVersion } : undefined;
   return (id, time) => {
     const head = JSON.stringify({

@@ -54,9 +54,10 @@ function checkSchemas(
   name: string,
   before: EventTypeDefinition["schemas"],
   after: EventTypeDefinition["schemas"],
+  typeLoc: string[],
 ): void {
   for (const [version, schema] of Object.entries(after ?? {})) {
-    const loc = ["body", "schemas", version];
+    const loc = [...typeLoc, "schemas", version];
     compileSchema(schema, loc);
     const breaks = before && Object.hasOwn(before, version) ? breakingChanges(before[version], schema) : [];
     if (breaks.length === 0) continue;
@@ -65,7 +66,12 @@ function checkSchemas(
   }
 }
 
-function changeOf(name: string, before: EventTypeRecord | undefined, patch: EventTypePatch): EventTypeChange {
+function changeOf(
+  name: string,
+  before: EventTypeRecord | undefined,
+  patch: EventTypePatch,
+  loc = ["body"],
+): EventTypeChange {
   const old: EventTypeDefinition = before ? JSON.parse(before.definition) : BLANK;
   const flags = patch.featureFlags ?? (patch.featureFlag ? [patch.featureFlag] : patch.featureFlag);
   const given = { ...patch, featureFlags: flags === undefined ? patch.featureFlags : flags };
@@ -73,7 +79,7 @@ function changeOf(name: string, before: EventTypeRecord | undefined, patch: Even
     field,
     given[field] === undefined ? old[field] : (given[field] ?? BLANK[field]),
   ]);
-  if (patch.schemas) checkSchemas(name, old.schemas, patch.schemas);
+  if (patch.schemas) checkSchemas(name, old.schemas, patch.schemas, loc);
   return {
     name,
     archived: patch.archived === undefined ? (before?.archived ?? 0) : patch.archived ? 1 : 0,
@@ -148,7 +154,7 @@ export class EventTypes extends Service {
         ({ name, archived }) => options.archiveOthers && !archived && !given.has(name),
       );
       const changes = [
-        ...[...given].map(([name, patch]) => changeOf(name, stored.get(name), patch)),
+        ...[...given].map(([name, patch]) => changeOf(name, stored.get(name), patch, ["body", name])),
         ...others.map((record) => changeOf(record.name, record, { archived: true })),
       ];
       const saved = options.dryRun ? changes : await this.write("saveEventTypes", changes);

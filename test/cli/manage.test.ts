@@ -125,6 +125,8 @@ it("imports OpenAPI and schemas however they were saved", async () => {
     "line 5, is not UTF-8",
   );
   expect((await cli(`event-type import ${fileWith("a: 1\na: 2\n")}`)).stderr).toContain("line 2");
+  const misspelt = fileWith(document.replace("object", "Object"));
+  expect((await cli(`event-type import ${misspelt}`)).stderr).toContain("invoice.paid.schemas.1.type: must be one of");
   await ok(`event-type import ${fileWith(document)}`);
   const schema = { type: "object", title: "é" };
   for (const [form, content] of savedForms(JSON.stringify(schema, null, 2))) {
