@@ -33,6 +33,7 @@ const packagesOf = {
   promtool: { debian: "prometheus", conda: "prometheus" },
   chromium: { debian: "chromium" },
   strace: { debian: "strace", conda: "strace" },
+  curl: { debian: "curl", conda: "curl" },
   openssl: { debian: "openssl", conda: "openssl" },
   "systemd-analyze": { debian: "systemd" },
 } satisfies Record<string, Packages>;
