@@ -5,7 +5,7 @@ import { runFaults } from "./run.ts";
 const FIRST_SEED = Number(process.env.SEED ?? 1);
 const SEEDS = Array.from({ length: Number(process.env.ROUNDS ?? 8) }, (_, round) => FIRST_SEED + round);
 /** The longest faults outlast the silence after which a node's work is taken from it. */
-const ROUND = { faults: 13, messagesPerFault: 5000, longestFault: 12_000 };
+const ROUND = { faults: 13, messagesPerFault: 5000, longestFault: 12_000, pause: 20 };
 
 const totals: Record<string, number> = {};
 afterAll(() => console.table(totals));

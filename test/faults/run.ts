@@ -17,6 +17,8 @@ export interface Plan {
   messagesPerFault: number;
   /** In milliseconds. Most faults are far shorter. */
   longestFault: number;
+  /** Milliseconds between one stream's single sends. Batches go a third as often. */
+  pause: number;
 }
 
 const MOST_OWED = 20_000;
@@ -28,21 +30,21 @@ function seeded(seed: number) {
 }
 
 /** Single messages, batches and an ordered stream, until the returned function is called. */
-function startLoad(ledger: Ledger, sender: Sender) {
+function startLoad(ledger: Ledger, sender: Sender, pause: number) {
   let running = true;
   onTestFinished(() => {
     running = false;
   });
-  async function repeat(pause: number, send: (turn: number) => Promise<void> | false) {
-    for (let turn = 0; running; turn++) await Promise.all([send(turn), sleep(pause)]);
+  async function repeat(every: number, send: (turn: number) => Promise<void> | false) {
+    for (let turn = 0; running; turn++) await Promise.all([send(turn), sleep(every)]);
   }
   const sendAny = (turn: number, count: number) =>
     sender.send(APPS[turn % APPS.length] as string, count, turn % 4 === 0 ? "own_" : "auto_");
   const streams = [
-    repeat(20, () => sender.send(ORDERED_APP)),
-    ...Array.from({ length: 8 }, () => repeat(20, (turn) => sendAny(turn, 1))),
+    repeat(pause, () => sender.send(ORDERED_APP)),
+    ...Array.from({ length: 8 }, () => repeat(pause, (turn) => sendAny(turn, 1))),
     ...[37, 53].map((step) =>
-      repeat(60, (turn) => ledger.owed < MOST_OWED && sendAny(turn, 2 + ((turn * step) % 200))),
+      repeat(3 * pause, (turn) => ledger.owed < MOST_OWED && sendAny(turn, 2 + ((turn * step) % 200))),
     ),
   ];
   return async () => {
@@ -80,7 +82,7 @@ export async function runFaults(kind: DatabaseKind, plan: Plan) {
   const receiver = await startLedgerReceiver(ledger, (n, refusals) => n % 50 === 0 && refusals === 0);
   await createEndpoints(urls[0] as string, receiver.url);
   const sender = new Sender(ledger, urls);
-  const stopLoad = startLoad(ledger, sender);
+  const stopLoad = startLoad(ledger, sender, plan.pause);
 
   const faults = faultsOn(stage);
   const struck: string[] = [];
