@@ -87,10 +87,10 @@ export async function measureIsolation(context) {
   behind.ledger.scenario.receiverDelayMs = 200;
   const healthy = { server, ...(await startReceivers(context, { ...scenario, connections: 64 })) };
   healthy.tenants = await addTenants(context, healthy, "healthy");
-  healthy.generator = await connectGenerator(context, healthy);
   const hanging = await addHangingTenants(context, server, behind.ledger.tailOf(0));
   // Last, since making a thousand tenants beside a running backlog takes most of the case's time.
   await tell(behind, "resume");
+  healthy.generator = await connectGenerator(context, healthy);
   const sockets = hanging.size;
   ok(sockets > 0, "no request was hanging");
   // Together the two phases outlast the request time-out, so they include the moment when the hanging requests fail.

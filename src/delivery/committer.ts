@@ -42,12 +42,15 @@ export interface CommitterParts {
 }
 
 const ROWS_PER_COMMIT = 8192;
+/** Beyond what keeps up with the new rows. A request that just misses a commit waits for all of it. */
+const RESULTS_PER_COMMIT = 256;
 const BYTES_PER_COMMIT = 16 * MIB;
 /** Results get a commit of their own after this long without one. */
 const RESULT_PATIENCE = 10;
 /** Under load they let commits pass for this long: written together, they share index pages. */
 const RESULT_GATHERING = 50;
 const GATHER_TURNS = 4;
+const POURING_PER_MS = 1;
 const RETRY_PAUSE = 250;
 const COMMITTED: Verdict = { kind: "committed" };
 
@@ -125,10 +128,13 @@ export class Committer<Place = unknown> {
     }
   }
 
-  /** Lets the event loop turn for as long as each turn brings more requests: a commit costs much the same for any number. */
+  /** Lets the event loop turn for as long as requests pour in: a commit costs much the same for any number. */
   #gather(seen: number, turns: number): void {
-    this.parts.clock.soon(() => {
-      if (this.#waiting.length > seen && turns > 0) this.#gather(this.#waiting.length, turns - 1);
+    const { clock } = this.parts;
+    const since = clock.elapsed();
+    clock.soon(() => {
+      const pouring = this.#waiting.length - seen > (clock.elapsed() - since) * POURING_PER_MS;
+      if (pouring && turns > 0) this.#gather(this.#waiting.length, turns - 1);
       else void this.#flush();
     });
   }
@@ -136,9 +142,9 @@ export class Committer<Place = unknown> {
   async #flush(): Promise<void> {
     this.#timer?.cancel();
     this.#timer = undefined;
-    const batch = this.#takeBatch();
+    const { batch, rows } = this.#takeBatch();
     const due = this.#hurry || this.parts.clock.elapsed() - this.#firstSettledAt >= RESULT_GATHERING;
-    const settlements = due ? this.#settlements.splice(0, ROWS_PER_COMMIT) : [];
+    const settlements = due ? this.#settlements.splice(0, RESULTS_PER_COMMIT + 8 * rows) : [];
     this.#hurry = due && this.#settlements.length > 0;
     const places: Array<Place | undefined> = [];
     const { owner } = this.handover;
@@ -178,7 +184,7 @@ export class Committer<Place = unknown> {
   }
 
   /** Two requests with one claim never share a commit: the second waits, and then finds it taken. */
-  #takeBatch(): Waiting[] {
+  #takeBatch(): { batch: Waiting[]; rows: number } {
     const batch: Waiting[] = [];
     const later: Waiting[] = [];
     const names = new Set<string>();
@@ -197,7 +203,7 @@ export class Committer<Place = unknown> {
     }
     this.#waiting = later;
     this.#waitingBytes -= bytes;
-    return batch;
+    return { batch, rows };
   }
 
   #complete(batch: Waiting[], places: Array<Place | undefined>, owner: number): void {

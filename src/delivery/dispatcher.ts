@@ -14,6 +14,7 @@ import { Lane, type LaneHost } from "./lane.ts";
 import { Membership } from "./membership.ts";
 import { Pace } from "./pace.ts";
 import type { DeliveryParts } from "./parts.ts";
+import { Ramp } from "./ramp.ts";
 import { Turns } from "./turns.ts";
 
 /** So few that a commit never queues behind more than a moment of backlog reading. */
@@ -31,6 +32,7 @@ const UPKEEPS_PER_IDLE_CHECK = 10;
  */
 export class Dispatcher implements LaneHost, Handover<Lane> {
   readonly capacity = new Capacity();
+  readonly ramp: Ramp;
   readonly membership: Membership;
   readonly committer: Committer<Lane>;
   readonly health: Health;
@@ -62,6 +64,7 @@ export class Dispatcher implements LaneHost, Handover<Lane> {
     });
     this.health = new Health(parts);
     this.#http = { transport: httpTransport(parts.client, clock), concurrency: Number.POSITIVE_INFINITY };
+    this.ramp = new Ramp(clock);
     this.#pace = new Pace(clock);
     this.#scanner = new Loop(clock, () => this.#scan(), onError);
     this.#upkeep = new Loop(clock, () => this.#keepUp(), onError);
@@ -78,6 +81,7 @@ export class Dispatcher implements LaneHost, Handover<Lane> {
   /** Returns at once what has not begun, finishes what is in flight, and leaves. */
   async stop(): Promise<void> {
     this.stopping = true;
+    this.ramp.stop();
     for (const lane of this.#lanes.values()) lane.pump();
     await Promise.all([this.#scanner.stop(), this.#upkeep.stop(), ...this.#claims]);
     if (this.capacity.total.activeLanes > 0) {

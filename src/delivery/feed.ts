@@ -1,5 +1,6 @@
 import { detailsOf, OUTCOME } from "../model/records.ts";
 import { SECOND } from "../model/units.ts";
+import type { ClaimSize } from "../store/operations/backlog.ts";
 import { ENDINGS_PER_WRITE } from "../store/operations/deliveries.ts";
 import { announceEnded } from "./endpoint-changes.ts";
 import type { EndpointRoute } from "./endpoint-route.ts";
@@ -53,13 +54,13 @@ export class Feed {
   }
 
   /** Never rejects. */
-  async claim(route: EndpointRoute, limit: number, bytes: number): Promise<Job[]> {
+  async claim(route: EndpointRoute, size: ClaimSize): Promise<Job[]> {
     const { parts, membership } = this.host;
     const { owner } = membership;
     this.busy = true;
     this.#dueAt = NEVER;
     try {
-      if (!this.expireHeld || (await this.#expire(route))) return await this.#claim(route, owner, limit, bytes);
+      if (!this.expireHeld || (await this.#expire(route))) return await this.#claim(route, owner, size);
       this.note(0);
     } catch (error) {
       parts.log.warn({ err: error, endpointId: route.record.id }, "could not read the backlog");
@@ -70,10 +71,10 @@ export class Feed {
     return [];
   }
 
-  async #claim(route: EndpointRoute, owner: number, limit: number, bytes: number): Promise<Job[]> {
+  async #claim(route: EndpointRoute, owner: number, size: ClaimSize): Promise<Job[]> {
     const { parts, membership, health } = this.host;
     const { record, exclusive } = route;
-    const request = { endpointKey: record.key, version: record.version, owner, limit, bytes, exclusive };
+    const request = { endpointKey: record.key, version: record.version, owner, exclusive, ...size };
     const tidy = parts.clock.elapsed() >= this.#tidyAt;
     const { result } = await parts.store
       .write("claimDeliveries", { ...request, after: this.#after, tidy, key: parts.keys.next() })

@@ -9,6 +9,8 @@ import type { DeliveryParts } from "./parts.ts";
 
 const DISABLE_AFTER = 5 * DAY;
 const GONE = 410;
+/** Each costs a statement, and commits wait for the write. */
+const REPORTS_PER_WRITE = 25;
 
 /** Remembers how endpoints are doing, and disables those that are past hope. */
 export class Health {
@@ -36,8 +38,8 @@ export class Health {
 
   async save(): Promise<void> {
     const reports = [...this.#unsaved.values()];
-    for (let from = 0; from < reports.length; from += 100) {
-      const slice = reports.slice(from, from + 100);
+    for (let from = 0; from < reports.length; from += REPORTS_PER_WRITE) {
+      const slice = reports.slice(from, from + REPORTS_PER_WRITE);
       await this.parts.store.write("saveHealth", slice);
       for (const report of slice) if (this.#unsaved.get(report.key) === report) this.#unsaved.delete(report.key);
     }

@@ -1,8 +1,8 @@
-import type { Timer } from "../model/clock.ts";
 import type { AttemptEvent } from "../model/events.ts";
 import { OUTCOME, type WholeMessage } from "../model/records.ts";
 import { SECOND } from "../model/units.ts";
 import { traceAttempt } from "../telemetry/tracing.ts";
+import { Alarm } from "./alarm.ts";
 import type { Capacity, Usage } from "./capacity.ts";
 import type { Committer } from "./committer.ts";
 import { type Attempt, conclude } from "./conclusion.ts";
@@ -14,6 +14,7 @@ import { Holding } from "./holding.ts";
 import type { AttemptResult, Carrier, Job } from "./job.ts";
 import type { Membership } from "./membership.ts";
 import type { DeliveryParts } from "./parts.ts";
+import type { Ramp, Rider } from "./ramp.ts";
 import { probeInterval } from "./retry.ts";
 import { Window } from "./window.ts";
 
@@ -21,6 +22,7 @@ import { Window } from "./window.ts";
 export interface LaneHost {
   readonly parts: DeliveryParts;
   readonly capacity: Capacity;
+  readonly ramp: Ramp;
   readonly membership: Membership;
   readonly committer: Pick<Committer, "settle">;
   readonly health: Health;
@@ -37,28 +39,29 @@ export interface LaneHost {
 const RATE_SLACK = 25;
 /** A lane that is succeeding holds this many windows' worth of fresh messages. */
 const WINDOWS_AHEAD = 16;
-const MOST_CLAIMED = 512;
+const MOST_CLAIMED = 128;
+const SHORTEST_RUN = 6;
 const DOUBTFUL_CLAIM_INTERVAL = 500;
 
 /**
  * Everything this node does for one endpoint. Jobs come fresh from a commit, or claimed from the backlog, and the two
  * take turns. `pump` is called after any change, and starts whatever the window, the rules and the shared capacity allow.
  */
-export class Lane {
+export class Lane implements Rider {
   readonly appKey: number;
+  readonly surge = { wave: 0, count: 0 };
   private inFlight = 0;
   /** Something happened since the dispatcher last looked for idle lanes. */
   private used = true;
   readonly #usage: Usage;
   readonly #feed: Feed;
   readonly #holding: Holding;
+  readonly #alarm: Alarm;
   #window: Window;
   #gone = false;
   #reloading = false;
   /** No attempt starts before this, on the `elapsed` clock: the rate limit, or the next probe. */
   #notBefore = 0;
-  #timer: Timer | undefined;
-  #timerAt = 0;
 
   constructor(
     private route: EndpointRoute,
@@ -69,6 +72,7 @@ export class Lane {
     this.#usage = host.capacity.enter(this.appKey);
     this.#window = new Window(route.record.breakerOpen === 1);
     this.#feed = new Feed(host);
+    this.#alarm = new Alarm(host.parts.clock, () => this.pump());
     this.#holding = new Holding(host.capacity, this.#usage);
   }
 
@@ -124,7 +128,9 @@ export class Lane {
     const bytes = this.#holding.room;
     if (limit === 0 || !this.host.membership.maySend || this.host.stopping) return;
     if (bytes <= 0) return this.#pumpAfter(SECOND / 10);
-    for (const job of await this.#feed.claim(this.route, limit, bytes)) this.#holding.addClaimed(job);
+    // A failure gives the rest of a run back, so a run is only as long as the successes so far promise.
+    const run = Math.max(SHORTEST_RUN, 4 * this.#window.streak);
+    for (const job of await this.#feed.claim(this.route, { limit, bytes, run })) this.#holding.addClaimed(job);
     this.pump();
   }
 
@@ -139,7 +145,7 @@ export class Lane {
 
   close(): void {
     this.#gone = true;
-    this.#timer?.cancel();
+    this.#alarm.cancel();
     this.host.capacity.leave(this.appKey, this.#usage);
   }
 
@@ -159,7 +165,9 @@ export class Lane {
     if (open) return this.inFlight === 0 && this.#holding.claimed === 0 && this.#isTime() ? 1 : 0;
     const limit = Math.min(size, this.#ruleLimit);
     const target = Math.min(proven ? limit * 4 : limit, this.route.rate ?? MOST_CLAIMED, MOST_CLAIMED);
-    return this.#holding.claimed * 2 <= target ? target - this.#holding.claimed : 0;
+    // Until it succeeds, a lane has no use for more than it already holds.
+    const held = this.#holding.claimed + (proven ? 0 : this.#holding.fresh);
+    return held * 2 <= target ? target - held : 0;
   }
 
   #isTime(): boolean {
@@ -183,6 +191,7 @@ export class Lane {
       this.host.waitForCapacity(this);
       return false;
     }
+    if (!this.host.ramp.admits(this, this.#window.proven || this.inFlight === 0)) return false;
     this.#holding.take();
     this.#start(job);
     return true;
@@ -192,6 +201,7 @@ export class Lane {
     const { clock, keys, log } = this.host.parts;
     const { route } = this;
     const { round } = this.#window;
+    const wave = this.host.ramp.begin(this);
     const key = keys.next();
     const startedAt = clock.elapsed();
     this.#notBefore = route.rate ? Math.max(this.#notBefore, startedAt - RATE_SLACK) + SECOND / route.rate : 0;
@@ -200,6 +210,7 @@ export class Lane {
       job.details.trace === undefined ? undefined : traceAttempt(job.details.trace, job.message, route.record);
     const done = (result: AttemptResult): void => {
       span?.end(result);
+      this.host.ramp.end(this, wave);
       this.#finish({ job, route, key, durationMs: clock.elapsed() - startedAt, result }, round);
     };
     try {
@@ -327,15 +338,6 @@ export class Lane {
   }
 
   #pumpAfter(ms: number): void {
-    if (ms === Number.POSITIVE_INFINITY || this.#gone || this.host.stopping) return;
-    const { clock } = this.host.parts;
-    const at = clock.elapsed() + ms;
-    if (this.#timer && this.#timerAt <= at + 1) return;
-    this.#timer?.cancel();
-    this.#timerAt = at;
-    this.#timer = clock.after(Math.ceil(ms), () => {
-      this.#timer = undefined;
-      this.pump();
-    });
+    if (!this.#gone && !this.host.stopping) this.#alarm.within(ms);
   }
 }

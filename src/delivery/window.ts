@@ -16,8 +16,8 @@ function isOverload({ status, cause }: AttemptResult): boolean {
  */
 export class Window {
   size: number;
-  /** The latest answer was a success. */
-  proven = false;
+  /** Successes since the last failure. */
+  streak = 0;
   /** Counts the halvings. Requests that began before one were sent at the old size, so they don't halve it again. */
   round = 0;
   readonly #failing = new Set<Key>();
@@ -30,8 +30,13 @@ export class Window {
     return this.size === 0;
   }
 
+  /** The latest answer was a success. */
+  get proven(): boolean {
+    return this.streak > 0;
+  }
+
   record(result: AttemptResult, message: Key, round: number): void {
-    this.proven = result.cause === undefined;
+    this.streak = result.cause === undefined ? this.streak + 1 : 0;
     if (this.proven) {
       if (this.size < LARGEST_SIZE) this.size++;
       if (this.#failing.size > 0) this.#failing.clear();

@@ -5,6 +5,7 @@ import { EgressError } from "./failures.ts";
 import type { Guard, Trust } from "./guard.ts";
 import { Pool } from "./pool.ts";
 import { Roster } from "./roster.ts";
+import { Trickle } from "./trickle.ts";
 import { destinationOf } from "./url.ts";
 
 export type { Answer, Target };
@@ -20,7 +21,13 @@ export class HttpClient {
   constructor(options: DialerOptions) {
     const { guard, clock } = options;
     this.guard = guard;
-    this.shared = { clock, dialer: new Dialer(options), pool: new Pool(clock), running: new Roster() };
+    this.shared = {
+      clock,
+      dialer: new Dialer(options),
+      pool: new Pool(clock),
+      running: new Roster(),
+      timeOuts: new Trickle(clock),
+    };
   }
 
   /** Prepares a URL for many requests. It holds no resources, and a bad URL fails each request instead of throwing. */

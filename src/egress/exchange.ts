@@ -5,6 +5,7 @@ import { CONNECT_TIMEOUT_MS, Dial, type Dialer, type Route } from "./dialer.ts";
 import { codeOf, EgressError, explain } from "./failures.ts";
 import type { Connection, Pool } from "./pool.ts";
 import type { Roster } from "./roster.ts";
+import type { Trickle } from "./trickle.ts";
 
 export const MAX_ANSWER_BYTES = 20_000;
 
@@ -32,6 +33,7 @@ export interface Shared {
   dialer: Dialer;
   pool: Pool;
   running: Roster<Exchange>;
+  timeOuts: Trickle;
 }
 
 const NO_BYTES = Buffer.alloc(0);
@@ -136,7 +138,9 @@ export class Exchange implements Dispatcher.DispatchHandler {
 
   private timeOut(ms: number): void {
     const missing = this.connection === undefined ? "connection" : "answer";
-    this.abort(new EgressError("timeout", `Timed out: no ${missing} within ${ms / 1000} s`));
+    this.shared.timeOuts.add(() =>
+      this.abort(new EgressError("timeout", `Timed out: no ${missing} within ${ms / 1000} s`)),
+    );
   }
 
   /** The rest waits until undici's parser has returned: it is not re-entrant, and it swallows what `done` throws. */

@@ -99,6 +99,7 @@ async function setUp(kind, endpointFields = {}) {
       owner: by,
       limit: 100,
       bytes: 1e6,
+      run: 100,
       exclusive: false,
       after: null,
       key: keys.next(),

@@ -1,10 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, openSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { readableLine } from "../../src/telemetry/log-format.ts";
 import { JumpingClock } from "../support/clock.ts";
-import { startNode } from "../support/harness.ts";
+import { scratchFolder, startNode } from "../support/harness.ts";
 import { LIBRARY } from "../support/process.ts";
 import { startReceiver } from "../support/receiver.ts";
 import { until } from "../support/until.ts";
@@ -70,11 +71,13 @@ test("on a terminal a line is readable, and users' text can neither move the cur
 });
 
 describe("a process that logs megabytes ends normally when its stderr", () => {
-  const script = `const { createLog } = await import("${new URL("telemetry/log.js", LIBRARY)}");
-    const log = createLog("debug");
-    for (let line = 0; line < 4000; line++) log.warn({ text: "x".repeat(1000) }, "noise");`;
+  const script = `const { Hookwright } = await import("${LIBRARY}");
+    const hooks = await Hookwright.open({ database: process.argv[1], logLevel: "debug" });
+    const { log } = Hookwright.coreOf(hooks);
+    for (let line = 0; line < 4000; line++) log.warn({ text: "x".repeat(1000) }, "noise");
+    await hooks.close();`;
   function start(stderr: "pipe" | number) {
-    const child = spawn(process.execPath, ["--input-type=module", "-e", script], {
+    const child = spawn(process.execPath, ["--input-type=module", "-e", script, join(scratchFolder(), "test.db")], {
       stdio: ["ignore", "ignore", stderr],
     });
     onTestFinished(() => void child.kill("SIGKILL"));

@@ -1,8 +1,10 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { SpanKind, SpanStatusCode, trace } from "@opentelemetry/api";
 import { expect, test } from "vitest";
 import { exportTraces } from "../../src/telemetry/otlp.ts";
-import { newDatabase, startNode } from "../support/harness.ts";
-import { LIBRARY, serverEnvironment, startProcess, startServer } from "../support/process.ts";
+import { newDatabase, scratchFolder, startNode } from "../support/harness.ts";
+import { startServer } from "../support/process.ts";
 import { startReceiver } from "../support/receiver.ts";
 import { recordSpans, stripeSource } from "./support.ts";
 
@@ -83,15 +85,13 @@ test("without an SDK a valid traceparent is passed on, and an invalid one is dro
 });
 
 test("an untraced process loads neither OpenTelemetry nor prom-client", async () => {
-  const script = `const { Hookwright } = await import("${LIBRARY}");
-    const { exportTraces } = await import("${new URL("telemetry/otlp.js", LIBRARY)}");
-    await exportTraces({});
-    const hooks = await Hookwright.open();
-    await hooks.messages.send("a", { eventType: "b", payload: {}, application: { name: "a", uid: "a" } });
-    await hooks.close();
-    console.log(Object.keys((await import("node:module")).createRequire("${LIBRARY}").cache).join("\\n"));`;
-  const child = startProcess(["--input-type=module", "-e", script], serverEnvironment(await newDatabase("sqlite")));
-  expect(await child.exited).toBe(0);
+  const listModules = `process.on("exit", () => console.log(Object.keys(require.cache).join("\\n")))`;
+  const preload = join(scratchFolder(), "list-modules.cjs");
+  writeFileSync(preload, listModules);
+  const child = await startServer(await newDatabase("sqlite"), { NODE_OPTIONS: `--require "${preload}"` });
+  const message = { eventType: "b", payload: {}, application: { name: "a", uid: "a" } };
+  expect((await child.api("POST", "app/a/msg", message)).status).toBe(202);
+  expect(await child.stop()).toBe(0);
   expect(child.output.stdout).toContain("pino");
   expect(child.output.stdout).not.toMatch(/opentelemetry|prom-client/);
 });

@@ -18,13 +18,18 @@ export interface WaitingEndpoint {
   held: Flag;
 }
 
-export interface ClaimRequest {
+export interface ClaimSize {
+  limit: number;
+  bytes: number;
+  /** On an ordered endpoint: the most deliveries of one resource. */
+  run: number;
+}
+
+export interface ClaimRequest extends ClaimSize {
   endpointKey: number;
   /** Of the endpoint, as the lane knows it. */
   version: number;
   owner: number;
-  limit: number;
-  bytes: number;
   exclusive: boolean;
   /** On an ordered endpoint: the resource after which to go on looking. */
   after: string | null;
@@ -97,10 +102,10 @@ async function selectDue({ db, now }: Session, { endpointKey, limit, bytes }: Cl
 /** With few resources ready, one claim takes a run of each, so that a message does not cost a claim of its own. */
 async function selectFollowers(
   { db, now }: Session,
-  { endpointKey, limit }: ClaimRequest,
+  { endpointKey, limit, run }: ClaimRequest,
   heads: Candidate[],
 ): Promise<Candidate[]> {
-  const length = Math.floor(limit / heads.length);
+  const length = Math.min(run, Math.floor(limit / heads.length));
   if (heads.length === 0 || heads.length > RESOURCES_WITH_RUNS || length < 2) return [];
   const runs = heads.map(
     ({ orderKey }) => sql`select * from (

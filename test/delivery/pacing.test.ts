@@ -1,0 +1,55 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { expect, test } from "vitest";
+import { Ramp } from "../../src/delivery/ramp.ts";
+import { Trickle } from "../../src/egress/trickle.ts";
+import { systemClock } from "../../src/model/clock.ts";
+
+function newRamp() {
+  const timers = [];
+  const after = (_, run) => {
+    timers.push(run);
+    return { cancel() {} };
+  };
+  const ramp = new Ramp({ ...systemClock, after });
+  const lane = (doingWell) => ({
+    surge: { wave: 0, count: 0 },
+    started: [],
+    pump() {
+      while (ramp.admits(this, doingWell)) this.started.push(ramp.begin(this));
+    },
+  });
+  return { ramp, lane, nextWave: () => timers.shift()() };
+}
+
+test("a burst gets one wave's worth of requests, and more with each answer and each wave", () => {
+  const { ramp, lane, nextWave } = newRamp();
+  const busy = lane(true);
+  busy.pump();
+  const wave = busy.started.length;
+  ramp.end(busy, busy.started[0]);
+  busy.pump();
+  expect(busy.started).toHaveLength(wave + 1);
+  nextWave();
+  expect(busy.started).toHaveLength(2 * wave + 1);
+  // An answer from an earlier wave frees nothing in this one.
+  ramp.end(busy, busy.started[1]);
+  busy.pump();
+  expect(busy.started).toHaveLength(2 * wave + 1);
+});
+
+test("another lane's burst holds up a lane that is failing, but not one that is doing well", () => {
+  const { lane } = newRamp();
+  const lanes = [lane(true), lane(true), lane(false)];
+  for (const each of lanes) each.pump();
+  expect(lanes.slice(1).map(({ started }) => started.length)).toEqual([2, 0]);
+});
+
+test("time-outs that come due together leave room between them, and all run in order", async () => {
+  const trickle = new Trickle(systemClock);
+  const done = [];
+  for (let task = 0; task < 50; task++) trickle.add(() => done.push(task));
+  await nextTurn();
+  expect(done).toEqual([0, 1, 2, 3]);
+  while (done.length < 50) await nextTurn();
+  expect(done).toEqual([...Array(50).keys()]);
+});
