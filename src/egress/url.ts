@@ -1,7 +1,7 @@
 import { unescape as percentDecode } from "node:querystring";
 import { invalid } from "../model/errors.ts";
+import { LIMITS } from "../model/limits.ts";
 
-export const MAX_URL_LENGTH = 8_192;
 export const URL_LOC = ["body", "url"];
 
 /** Where a socket goes. */
@@ -24,7 +24,7 @@ export function credentialsOf({ username, password }: URL): string | undefined {
 
 /** Errors never quote the text, since it may hold a password. */
 export function parseEndpointUrl(text: string): URL {
-  if (text.length > MAX_URL_LENGTH) throw invalid(URL_LOC, `must be at most ${MAX_URL_LENGTH} characters`);
+  if (text.length > LIMITS.urlLength) throw invalid(URL_LOC, `must be at most ${LIMITS.urlLength} characters`);
   // `URL` would silently drop these, and join two pasted lines into one address.
   if (/\p{Cc}/u.test(text)) throw invalid(URL_LOC, "must not contain line breaks or control characters");
   if (!/^https?:\/\//i.test(text)) throw invalid(URL_LOC, "must begin with https://");
