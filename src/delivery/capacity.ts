@@ -7,6 +7,8 @@ const EXTRA_REQUESTS = 2048;
 /** Lanes that have not just succeeded get extra requests only while fewer than this many are out. */
 const EXTRA_FOR_UNPROVEN = 512;
 const HELD_BYTES = 96 * MIB;
+/** Left to lanes that keep to their share, however many large payloads wait for receivers that hang. */
+const RESERVED_BYTES = 16 * MIB;
 
 /** What one application, or the whole process, uses. */
 export class Usage {
@@ -57,6 +59,12 @@ export class Capacity {
   /** The same rule again between an application's lanes. */
   roomFor(app: Usage, laneBytes: number): number {
     return (HELD_BYTES - this.total.bytes - app.bytes - laneBytes) / 3;
+  }
+
+  /** A payload goes whole, so one may exceed a lane's share, if it is no larger than this. */
+  get largestPayload(): number {
+    const { bytes } = this.total;
+    return bytes < RESERVED_BYTES ? Number.POSITIVE_INFINITY : HELD_BYTES - RESERVED_BYTES - bytes;
   }
 
   countBytes(app: Usage, change: number): void {

@@ -45,6 +45,8 @@ const ROWS_PER_COMMIT = 8192;
 /** Beyond what keeps up with the new rows. A request that just misses a commit waits for all of it. */
 const RESULTS_PER_COMMIT = 256;
 const BYTES_PER_COMMIT = 16 * MIB;
+const UNWRITTEN_ANSWER_BYTES = 64 * MIB;
+const SHORT_ANSWER = 256;
 /** Results get a commit of their own after this long without one. */
 const RESULT_PATIENCE = 10;
 /** Under load they let commits pass for this long: written together, they share index pages. */
@@ -62,6 +64,7 @@ export class Committer<Place = unknown> {
   #waiting: Waiting[] = [];
   #settlements: Settlement[] = [];
   #waitingBytes = 0;
+  #answerBytes = 0;
   #firstSettledAt = 0;
   #busy = false;
   #hurry = false;
@@ -91,6 +94,11 @@ export class Committer<Place = unknown> {
 
   /** `urgent` when something waits for this result's commit. */
   settle(settlement: Settlement, urgent: boolean): void {
+    const { attempt } = settlement;
+    // Only a database that has stalled lets this many wait.
+    if (attempt?.response && this.#answerBytes > UNWRITTEN_ANSWER_BYTES)
+      attempt.response = Uint8Array.from(attempt.response.subarray(0, SHORT_ANSWER));
+    this.#answerBytes += attempt?.response?.length ?? 0;
     if (this.#settlements.push(settlement) === 1) this.#firstSettledAt = this.parts.clock.elapsed();
     this.#hurry ||= urgent;
     this.#next();
@@ -160,12 +168,12 @@ export class Committer<Place = unknown> {
       if (outcome.kind === "collision") this.parts.keys.slot = (await this.parts.store.write("takeSlot", null)).result;
     } catch (error) {
       this.parts.log.warn({ err: error }, "commit failed");
-      // It may have landed, or still land: with deliveries that no lane has, or returning some that were claimed again.
-      if (places.some(Boolean) || settlements.some(({ outcome }) => outcome === null)) this.handover.lose(owner);
       this.#undo(batch, settlements, places);
       for (const { reject } of [...batch, ...this.#takeRelayed(), ...this.#whenSettled.splice(0)]) reject(error);
       this.#hurry = false;
       this.#busy = false;
+      // It may have landed, or still land: with deliveries that no lane has, or returning some that were claimed again.
+      if (places.some(Boolean) || settlements.some(({ outcome }) => outcome === null)) this.handover.lose(owner);
       return this.#next(RETRY_PAUSE);
     }
     this.#busy = false;
@@ -173,7 +181,10 @@ export class Committer<Place = unknown> {
       if (!outcome.ownerAlive) this.handover.lose(owner);
       this.#complete(batch, places, owner);
       this.#justAnswered = batch.length > 1;
-      for (const settlement of settlements) settlement.committed();
+      for (const { attempt, committed } of settlements) {
+        this.#answerBytes -= attempt?.response?.length ?? 0;
+        committed();
+      }
     } else {
       this.#undo(batch, settlements, places);
       this.#refuse(batch, outcome);

@@ -28,6 +28,7 @@ export class Feed {
   /** Where the walk over an ordered endpoint's resources stands. */
   #after: string | null = null;
   #foundOnWalk = false;
+  #retryFirst = false;
 
   constructor(
     private readonly host: { parts: DeliveryParts; membership: Membership; health: Health; noteActivity(): void },
@@ -74,7 +75,8 @@ export class Feed {
   async #claim(route: EndpointRoute, owner: number, size: ClaimSize): Promise<Job[]> {
     const { parts, membership, health } = this.host;
     const { record, exclusive } = route;
-    const request = { endpointKey: record.key, version: record.version, owner, exclusive, ...size };
+    const retryFirst = this.#retryFirst;
+    const request = { endpointKey: record.key, version: record.version, owner, exclusive, retryFirst, ...size };
     const tidy = parts.clock.elapsed() >= this.#tidyAt;
     const { result } = await parts.store
       .write("claimDeliveries", { ...request, after: this.#after, tidy, key: parts.keys.next() })
@@ -87,11 +89,12 @@ export class Feed {
       if (result.kind === "elsewhere") this.#restUntil = parts.clock.elapsed() + SECOND;
       else this.note(0);
       if (result.kind === "stale") await parts.revisions.refresh();
-      if (result.kind === "stale" && !route.app.stale) this.#rest();
+      if (result.kind === "no room" || (result.kind === "stale" && !route.app.stale)) this.#rest();
       return [];
     }
     const { deliveries, nextDueAt, after, failingSince } = result;
     this.#claimedAt = parts.clock.elapsed();
+    this.#retryFirst = !retryFirst;
     if (tidy) this.#tidyAt = NEVER;
     if (record.ordered && record.version > 1 && record.version !== this.#lease.version)
       this.#tidyAt = this.#claimedAt + SETTLING;

@@ -130,7 +130,8 @@ export class Lane implements Rider {
     if (bytes <= 0) return this.#pumpAfter(SECOND / 10);
     // A failure gives the rest of a run back, so a run is only as long as the successes so far promise.
     const run = Math.max(SHORTEST_RUN, 4 * this.#window.streak);
-    for (const job of await this.#feed.claim(this.route, { limit, bytes, run })) this.#holding.addClaimed(job);
+    const largest = Math.max(bytes, this.host.capacity.largestPayload);
+    for (const job of await this.#feed.claim(this.route, { limit, bytes, largest, run })) this.#holding.addClaimed(job);
     this.pump();
   }
 

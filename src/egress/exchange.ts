@@ -123,7 +123,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
     this.mayRedial = false;
     this.connection = undefined;
     this.dial = new Dial();
-    this.connectTimer = clock.after(CONNECT_TIMEOUT_MS, () => this.timeOut(CONNECT_TIMEOUT_MS));
+    this.connectTimer = clock.after(CONNECT_TIMEOUT_MS, () => this.timeOut(CONNECT_TIMEOUT_MS, true));
     dialer
       .open(this.target, this.dial)
       .then((socket) => {
@@ -136,11 +136,13 @@ export class Exchange implements Dispatcher.DispatchHandler {
       .catch((error: unknown) => this.abort(explain(error, "connection")));
   }
 
-  private timeOut(ms: number): void {
-    const missing = this.connection === undefined ? "connection" : "answer";
-    this.shared.timeOuts.add(() =>
-      this.abort(new EgressError("timeout", `Timed out: no ${missing} within ${ms / 1000} s`)),
-    );
+  private timeOut(ms: number, ofConnecting = false): void {
+    this.shared.timeOuts.add(() => {
+      const missing = this.connection === undefined ? "connection" : "answer";
+      // The connection may have come while this waited its turn.
+      if (ofConnecting && missing === "answer") return;
+      this.abort(new EgressError("timeout", `Timed out: no ${missing} within ${ms / 1000} s`));
+    });
   }
 
   /** The rest waits until undici's parser has returned: it is not re-entrant, and it swallows what `done` throws. */

@@ -1,9 +1,4 @@
-/** `*` matches any run of characters, dots included, or none. Everything else matches itself. */
-export function matchesPattern(pattern: string, eventType: string): boolean {
-  return pattern.includes("*") ? compileWildcard(pattern)(eventType) : pattern === eventType;
-}
-
-/** True when any pattern matches, so never for an empty list. */
+/** True when any pattern matches, so never for an empty list. `*` matches any run of characters, dots included, or none. */
 export function compilePatterns(patterns: readonly string[]): (eventType: string) => boolean {
   const exact = new Set(patterns);
   const wildcards = patterns.filter((pattern) => pattern.includes("*")).map(compileWildcard);

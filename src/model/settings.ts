@@ -133,7 +133,10 @@ export const SETTINGS = {
   signatureSchemes: {
     description: "Schemes for endpoints that name none: standard-webhooks, svix, x-webhook, ed25519",
     default: "standard-webhooks",
-    parse: (value) => list(value).map(oneOf("standard-webhooks", "svix", "x-webhook", "ed25519")),
+    parse: (value) => {
+      const schemes = list(value).map(oneOf("standard-webhooks", "svix", "x-webhook", "ed25519"));
+      return schemes.length > 0 ? schemes : refuse("must name at least one scheme");
+    },
   },
   retrySchedule: {
     description: "Waits between attempts, each jittered by up to 20% either way, or none",

@@ -9,7 +9,7 @@ import type { Page } from "../model/schemas/common.ts";
 import type { ApplicationFields } from "../store/operations/applications.ts";
 import { idCursor, paginate } from "./paging.ts";
 import { type Saved, Service } from "./service.ts";
-import { checkedMetadata, validate, validateQuery } from "./validate.ts";
+import { checkedMetadata, either, validate, validateQuery } from "./validate.ts";
 import { applicationView } from "./views.ts";
 
 function fieldsOf(input: ApplicationIn): ApplicationFields {
@@ -70,7 +70,8 @@ export class Applications extends Service {
   }
 
   async update(app: string, patch: ApplicationPatch): Promise<ApplicationOut> {
-    const { name, uid, throttleRate = patch.rateLimit, metadata } = validate(ApplicationPatch, patch);
+    const { name, uid, metadata } = validate(ApplicationPatch, patch);
+    const throttleRate = either(patch.throttleRate, patch.rateLimit);
     return this.#update(app, {
       name,
       uid,

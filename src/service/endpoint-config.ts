@@ -4,7 +4,7 @@ import { LIMITS } from "../model/limits.ts";
 import type { EndpointConfig, RetrySchedule } from "../model/records.ts";
 import type { EndpointPatch } from "../model/schemas/endpoints.ts";
 import { formatDuration, parseDuration } from "../model/units.ts";
-import { checkedMetadata } from "./validate.ts";
+import { checkedMetadata, either } from "./validate.ts";
 
 /** What a PUT resets when it leaves them out. Our own fields stay, because the official SDKs cannot send them. */
 export const SVIX_DEFAULTS: EndpointPatch = {
@@ -44,7 +44,6 @@ function selection(field: string, list: string[]): string[] {
 
 /** The two SDK generations name some fields differently, and a 1.x client sends the other name as null. */
 export function withCurrentNames(patch: EndpointPatch): EndpointPatch {
-  const either = <T>(current: T, older: T): T => current ?? (older === undefined ? current : older);
   const named = {
     eventTypes: either(patch.eventTypes, patch.filterTypes),
     throttleRate: either(patch.throttleRate, patch.rateLimit),

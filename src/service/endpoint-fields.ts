@@ -39,8 +39,8 @@ async function addressOf(
   const moved = url !== before?.url;
   // Answers leave credentials out of the URL, so sending the same URL back must not remove them.
   if (moved || credentials !== undefined || patch.removeCredentials) secrets.credentials = credentials;
-  // Or a customer could point the operator's endpoint at itself, and read the headers that the API withholds.
-  if (byCustomer && before && !wasCustomers && !patch.headers && new URL(url).origin !== new URL(before.url).origin) {
+  // Or a customer could point the operator's endpoint at itself, at once or in two steps, and read the withheld headers.
+  if (byCustomer && before && !wasCustomers && !patch.headers && retyped) {
     secrets.headers = Object.fromEntries(Object.entries(secrets.headers).filter(([name]) => !isSensitiveHeader(name)));
   }
   const { verifyEndpoints } = core.settings;

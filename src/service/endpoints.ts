@@ -162,8 +162,9 @@ export class Endpoints extends Service {
   }
 
   async #save(app: string, name: string, input: EndpointIn, defaults: EndpointPatch): Promise<Saved<EndpointOut>> {
+    const { uid } = validate(EndpointIn, input);
     const byId = name.startsWith("ep_");
-    const named = validate(EndpointIn, byId || input?.uid ? input : { ...validate(EndpointIn, input), uid: name });
+    const named = byId || uid ? input : validate(EndpointIn, { ...input, uid: name });
     const route = await this.app(app);
     const find = (): Promise<EndpointRecord | undefined> =>
       this.core.store.read("findEndpoint", { appKey: route.record.key, name });

@@ -9,12 +9,13 @@ export function selectionOf(query: MessageListQuery): MessageFilter & TimeWindow
   const time = (name: "since" | "until" | "after" | "before"): number | undefined =>
     dateAt(["query", name], query[name]);
   const after = time("after");
+  const before = time("before");
   return {
     eventTypes: query.eventTypes?.length ? query.eventTypes : undefined,
     channel: query.channel ?? undefined,
     tag: query.tag ?? undefined,
     since: after === undefined ? time("since") : Math.max(after + 1, time("since") ?? 0),
-    until: time("before") ?? time("until"),
+    until: before === undefined ? time("until") : Math.min(before, time("until") ?? before),
   };
 }
 

@@ -90,6 +90,7 @@ export class Messages<Events = AnyEvents> extends Service {
   /** SQLite: the message exists exactly if the transaction that is open on this connection commits. */
   sendSync(app: string, message: NewMessage<Events>, options: { transaction: SqliteConnection }): MessageOut {
     const { core } = this;
+    this.#refuseSources();
     const input = checkedMessage(message, SINGLE);
     const { appKey, eventType } = core.store.outbox.lookUpSync(app, input.eventType);
     if (appKey === undefined) throw notFound("Application", app);
@@ -149,6 +150,7 @@ export class Messages<Events = AnyEvents> extends Service {
   }
 
   async #send(name: string, inputs: MessageIn[], batch: boolean, options: SendOptions): Promise<MessageOut[]> {
+    this.#refuseSources();
     const presenter = options.withContent !== false && this.caller.presenter;
     if ("transaction" in options) {
       return (await this.#addToOutbox(name, inputs, batch, options)).map((message) => messageView(message, presenter));
@@ -205,6 +207,10 @@ export class Messages<Events = AnyEvents> extends Service {
     await core.store.outbox.add(transaction, messages.map(forOutbox));
     this.#expectRelay();
     return messages;
+  }
+
+  #refuseSources(): void {
+    if (this.kind !== "tenant") throw badRequest("A source takes events only through its receiver");
   }
 
   #expectRelay(): void {

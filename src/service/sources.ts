@@ -71,7 +71,7 @@ export class Sources extends Service {
   /** Creates the source with this uid, or replaces its fields. Its URL stays. For code that runs at every start. */
   async upsert(input: SourceIn & { uid: string }): Promise<SourceOut> {
     if (!input?.uid) throw invalid(["body", "uid"], "is required");
-    return (await this.replace(input.uid, input)).value;
+    return (await this.replace(validate(SourceIn, input).uid as string, input)).value;
   }
 
   /** With `type` in place of `provider`, the settings that Svix's SDKs cannot send stay. An unknown uid is created. */

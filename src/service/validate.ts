@@ -66,3 +66,8 @@ export function checkedMetadata(metadata: Record<string, string> | null | undefi
   if (Buffer.byteLength(JSON.stringify(metadata ?? {})) <= LIMITS.metadataBytes) return metadata ?? {};
   throw invalid(["body", "metadata"], `must be at most ${LIMITS.metadataBytes} bytes as JSON`);
 }
+
+/** Of a field that Svix has renamed: a value under either name wins over a null under the other. */
+export function either<T>(current: T, older: T): T {
+  return current ?? (older === undefined ? current : older);
+}

@@ -1,5 +1,6 @@
 import { formatDate } from "../model/dates.ts";
 import { attemptId, timeOfKey } from "../model/ids.ts";
+import { pathOfApp } from "../model/paths.ts";
 import {
   type ApplicationRecord,
   type Backoff,
@@ -44,7 +45,9 @@ export function endpointView(endpoint: EndpointRecord, app: ApplicationRecord, s
   return {
     id: endpoint.id,
     url:
-      endpoint.kind === "pull" ? `${publicUrlOf(settings)}/api/v1/app/${app.id}/poller/${endpoint.id}` : endpoint.url,
+      endpoint.kind === "pull"
+        ? `${publicUrlOf(settings)}${pathOfApp(app.kind, app.id)}/poller/${endpoint.id}`
+        : endpoint.url,
     description: config.description ?? "",
     uid: endpoint.uid,
     throttleRate: config.throttleRate ?? null,

@@ -133,6 +133,15 @@ describe.each(DATABASES)("masking on %s", (kind) => {
     expect(await hooks.endpoints.getHeaders("acme", "main")).toEqual({ headers: {}, sensitive: [] });
   });
 
+  test("a portal token cannot take the operator's headers along to its own host in two steps", async () => {
+    const { portal, hooks } = await delivered();
+    const headers = { authorization: "Bearer operator" };
+    await hooks.endpoints.create("acme", { uid: "public", url: "https://example.com/in", headers });
+    for (const url of ["https://example.com/in?mine", "https://example.org/mine"])
+      expect((await portal("PATCH", "app/acme/endpoint/public", { url })).status).toBe(200);
+    expect(await hooks.endpoints.getHeaders("acme", "public")).toEqual({ headers: {}, sensitive: [] });
+  });
+
   test("a source's portal sees that a handler failed, but not what it threw, and cannot touch it", async () => {
     const { hooks, url, attempted } = await startNode(kind, { retrySchedule: "none", start: false });
     const { ingestUrl } = await hooks.sources.create({ uid: "shop", provider: "github", secret: "secret" });

@@ -1,8 +1,11 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { Capacity } from "../../src/delivery/capacity.ts";
+import { Committer } from "../../src/delivery/committer.ts";
 import { Ramp } from "../../src/delivery/ramp.ts";
 import { Trickle } from "../../src/egress/trickle.ts";
 import { systemClock } from "../../src/model/clock.ts";
+import { MIB } from "../../src/model/units.ts";
 
 function newRamp() {
   const timers = [];
@@ -52,4 +55,21 @@ test("time-outs that come due together leave room between them, and all run in o
   expect(done).toEqual([0, 1, 2, 3]);
   while (done.length < 50) await nextTurn();
   expect(done).toEqual([...Array(50).keys()]);
+});
+
+test("large payloads for receivers that hang leave room for another tenant's message", () => {
+  const capacity = new Capacity();
+  for (let appKey = 1; 25 * MIB <= capacity.largestPayload; appKey++)
+    capacity.countBytes(capacity.enter(appKey), 25 * MIB);
+  expect(capacity.total.bytes).toBeGreaterThan(0);
+  expect(capacity.roomFor(capacity.enter(0), 0)).toBeGreaterThan(MIB);
+});
+
+test("answers that pile up behind a stalled database are cut short", () => {
+  const clock = { ...systemClock, after: () => ({ cancel() {} }) };
+  const committer = new Committer({ clock }, {});
+  const response = Buffer.alloc(20_000);
+  const attempts = Array.from({ length: 10_000 }, () => ({ response }));
+  for (const attempt of attempts) committer.settle({ attempt }, false);
+  expect([attempts[0], attempts.at(-1)].map(({ response }) => response.length)).toEqual([20_000, 256]);
 });

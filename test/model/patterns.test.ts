@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { compilePatterns, matchesPattern } from "../../src/model/patterns.ts";
+import { compilePatterns } from "../../src/model/patterns.ts";
 
 test("agrees with a regular expression", () => {
   const text = (...units: string[]) => fc.string({ unit: fc.constantFrom(...units), maxLength: 6 });
   const agrees = (pattern: string, type: string) =>
-    matchesPattern(pattern, type) ===
+    compilePatterns([pattern])(type) ===
     new RegExp(`^${pattern.replaceAll(".", "\\.").replaceAll("*", ".*")}$`).test(type);
   fc.assert(fc.property(text("a", "b", ".", "*"), text("a", "b", "."), agrees), { seed: 1, numRuns: 10_000 });
 });
@@ -17,5 +17,5 @@ test("a list matches when any of its patterns does", () => {
 });
 
 test("does not backtrack", () => {
-  expect(matchesPattern(`${"*a".repeat(100)}*b*`, "a".repeat(10_000))).toBe(false);
+  expect(compilePatterns([`${"*a".repeat(100)}*b*`])("a".repeat(10_000))).toBe(false);
 });

@@ -99,7 +99,9 @@ async function setUp(kind, endpointFields = {}) {
       owner: by,
       limit: 100,
       bytes: 1e6,
+      largest: 1e6,
       run: 100,
+      retryFirst: false,
       exclusive: false,
       after: null,
       key: keys.next(),
@@ -241,6 +243,24 @@ describe.each(["sqlite", "postgres", "pgbouncer"])("the store on %s", (kind) => 
     await commit({ results: [result(sent, owner, OUTCOME.dead)] });
     await commit({ results: [result(sent, owner, OUTCOME.succeeded, 0, since)] });
     expect(await counts()).toMatchObject({ succeeded: 1, underway: 0 });
+  });
+
+  test("retries take turns with fresh backlog, even when a claim has room for one", async () => {
+    const { owner, message, commit, claimed, result } = await setUp(kind);
+    const [retried, fresh] = [0, 1].map(() => [message(), message(), message()]);
+    await commit({ messages: retried, owned: 1 });
+    await commit({ messages: fresh, results: retried.map((one) => result(one, owner, null, 1)) });
+    expect(await claimed(owner, { limit: 1, retryFirst: true })).toEqual([retried[0].key]);
+    expect(await claimed(owner, { bytes: 1, retryFirst: true })).toEqual([retried[1].key]);
+    expect(await claimed(owner)).toEqual([fresh[0], retried[2], fresh[1], fresh[2]].map(({ key }) => key));
+  });
+
+  test("a payload beyond a lane's share is claimed only while there is room for it", async () => {
+    const { owner, message, commit, claim, claimed } = await setUp(kind);
+    const large = message(Buffer.alloc(1000));
+    await commit({ messages: [large] });
+    expect(await claim(owner, { bytes: 10, largest: 999 })).toEqual({ kind: "no room" });
+    expect(await claimed(owner, { bytes: 10, largest: 1000 })).toEqual([large.key]);
   });
 
   test("a result can be written twice, as after a commit whose answer was lost", async () => {

@@ -64,7 +64,10 @@ export class Reception {
         const door = this.#doorOf(source);
         if (arrival.needsToken || door.verifier.isUnsigned) this.#checkToken(door, arrival.token);
         body ??= await arrival.readBody();
-        return await this.#take(source, door.verifier.receive({ method, url, headers, body }, clock.now()), headers);
+        const inbound = door.verifier.receive({ method, url, headers, body }, clock.now());
+        // It comes unsigned, and is to become the secret.
+        if (inbound.kind === "handshake" && inbound.verificationToken) this.#checkToken(door, arrival.token);
+        return await this.#take(source, inbound, headers);
       } catch (error) {
         const refusal = refusalOf(error);
         if (!(refusal instanceof HookwrightError) || refusal.status === 503) throw refusal;

@@ -21,6 +21,8 @@ export interface WaitingEndpoint {
 export interface ClaimSize {
   limit: number;
   bytes: number;
+  /** The first payload may exceed `bytes`, up to this size. */
+  largest: number;
   /** On an ordered endpoint: the most deliveries of one resource. */
   run: number;
 }
@@ -31,6 +33,8 @@ export interface ClaimRequest extends ClaimSize {
   version: number;
   owner: number;
   exclusive: boolean;
+  /** Whether a retry leads, or a fresh delivery. It decides when only one is taken. */
+  retryFirst: boolean;
   /** On an ordered endpoint: the resource after which to go on looking. */
   after: string | null;
   /** On an ordered endpoint: look through its whole queue for deliveries that have no place in the order. */
@@ -44,7 +48,7 @@ export type ClaimedDelivery = Pick<QueueRecord, "dueAt" | "since" | "failures" |
 };
 
 export type ClaimResult =
-  | { kind: "lost" | "stale" | "elsewhere" }
+  | { kind: "lost" | "stale" | "elsewhere" | "no room" }
   | {
       kind: "claimed";
       deliveries: ClaimedDelivery[];
@@ -75,8 +79,13 @@ function sizeOf(messageKey: string): RawBuilder<number | null> {
 const LINE = sql`line.message_key, line.owner, line.due_at, line.since, line.failures, line.manual, line.order_key,
   ${sizeOf("line.messageKey")} as size`;
 
+function byTurns<T>(first: T[], second: T[]): T[] {
+  return [...first.flatMap((item, index) => [item, ...second.slice(index, index + 1)]), ...second.slice(first.length)];
+}
+
 /** Fresh backlog takes turns with retries and replays, so that neither can starve the other. */
-async function selectDue({ db, now }: Session, { endpointKey, limit, bytes }: ClaimRequest): Promise<Selection> {
+async function selectDue({ db, now }: Session, request: ClaimRequest): Promise<Selection> {
+  const { endpointKey, limit, bytes, retryFirst } = request;
   const waiting = db
     .selectFrom("queue")
     .where("endpointKey", "=", endpointKey)
@@ -90,9 +99,9 @@ async function selectDue({ db, now }: Session, { endpointKey, limit, bytes }: Cl
   const due = await candidates.where("dueAt", ">", 0).where("dueAt", "<=", now).limit(limit).execute();
   const fresh = await candidates
     .where("dueAt", "=", 0)
-    .limit(limit - Math.min(due.length, limit >> 1))
+    .limit(limit - Math.min(due.length, (limit + Number(retryFirst)) >> 1))
     .execute();
-  const chosen = fitting([...fresh, ...due].slice(0, limit), bytes);
+  const chosen = fitting((retryFirst ? byTurns(due, fresh) : byTurns(fresh, due)).slice(0, limit), bytes);
   if (chosen.length === limit || chosen.length < fresh.length + due.length)
     return { chosen, nextDueAt: 0, after: null };
   const next = await waiting.select("dueAt").where("dueAt", ">", now).limit(1).executeTakeFirst();
@@ -224,6 +233,7 @@ export const backlogWrites = {
       return { kind: "elsewhere" };
     if (endpoint.ordered && request.tidy) await orderUnordered(session, endpointKey);
     const { chosen, nextDueAt, after } = await (endpoint.ordered ? selectHeads : selectDue)(session, request);
+    if ((chosen[0]?.size ?? 0) > request.largest) return { kind: "no room" };
     const deliveries = await take(session, request, chosen);
     return { kind: "claimed", deliveries, nextDueAt, after, failingSince: endpoint.failingSince };
   },
