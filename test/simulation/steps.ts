@@ -119,7 +119,9 @@ export async function change(
   world.changing.add(endpoint);
   const confirm = model.change(changes);
   const pause = LATEST_LANDING + 2 * world.plan.latency;
-  await insist(world, node, pause, ({ hooks }) => work(hooks, `e${endpoint}`).catch(unless(changes.deleted && 404)));
+  // A deletion whose answer was lost finds nothing the second time.
+  const gone = (error: unknown) => void unless(changes.deleted && 404)(error);
+  await insist(world, node, pause, ({ hooks }) => work(hooks, `e${endpoint}`).catch(gone));
   confirm();
   world.changing.delete(endpoint);
 }
