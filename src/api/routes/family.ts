@@ -5,18 +5,18 @@ import type { Route } from "../route.ts";
 /** Tenants, sources and alerts have the same routes for endpoints, messages and attempts, each under its own path. */
 export interface Family {
   kind: ApplicationKind;
+  base: string;
   idPrefix: string;
 }
 
-export const TENANTS: Family = { kind: "tenant", idPrefix: "" };
-export const SOURCES: Family = { kind: "source", idPrefix: "ingest." };
-export const ALERTS: Family = { kind: "alerts", idPrefix: "operationalWebhook." };
+export const TENANTS: Family = { kind: "tenant", base: pathOfApp("tenant", ":app"), idPrefix: "" };
+export const SOURCES: Family = { kind: "source", base: pathOfApp("source", ":app"), idPrefix: "ingest." };
+export const ALERTS: Family = { kind: "alerts", base: pathOfApp("alerts", ":app"), idPrefix: "operationalWebhook." };
 
 const PLACEHOLDER = "/:app";
 
 /** Puts routes whose paths begin with `/:app` under a family's path. */
-export function under({ kind, idPrefix }: Family, routes: Route[]): Route[] {
-  const base = pathOfApp(kind, ":app");
+export function under({ kind, base, idPrefix }: Family, routes: Route[]): Route[] {
   return routes.map((route) => {
     const placed = { ...route, kind, id: idPrefix + route.id, path: base + route.path.slice(PLACEHOLDER.length) };
     if (kind !== "alerts") return placed;
