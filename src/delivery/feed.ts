@@ -75,7 +75,8 @@ export class Feed {
   async #claim(route: EndpointRoute, owner: number, size: ClaimSize): Promise<Job[]> {
     const { parts, membership, health } = this.host;
     const { record, exclusive } = route;
-    const retryFirst = this.#retryFirst;
+    // A probe that fails costs a fresh delivery its shortest wait, and a retry a long one.
+    const retryFirst = this.#retryFirst && record.breakerOpen === 0;
     const request = { endpointKey: record.key, version: record.version, owner, exclusive, retryFirst, ...size };
     const tidy = parts.clock.elapsed() >= this.#tidyAt;
     const { result } = await parts.store
