@@ -99,6 +99,7 @@ export class Hookwright<Events = AnyEvents> extends Services<Events> {
     const reception = this.#core.one(Reception);
     const arrivalOf = arrivalsOf(source, settings, options);
     return createReceiver((head, readBody) => reception.receive(arrivalOf(head, readBody)), {
+      source,
       maxBytes: payloadLimit(settings, "received"),
       onError: (error) => log.error({ err: error, source }, "a webhook was not stored"),
     });

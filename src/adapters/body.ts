@@ -22,8 +22,12 @@ function checkSize(size: number, maxBytes: number): void {
   if (size > maxBytes) throw overLimit(maxBytes);
 }
 
+/** Whose share of the room a body takes: one value for each application or source. */
+type Owner = string | number | undefined;
+
 /** The bytes of all large bodies that this process is still reading. */
 let uploading = 0;
+const uploadingByOwner = new Map<Owner, number>();
 const MOST_PIECES = 1024;
 
 /** A body as it arrives. It counts by what has come, so that a client that only announces much holds nothing. */
@@ -33,16 +37,18 @@ class Upload {
   #size = 0;
   #counted = 0;
 
-  constructor(private readonly maxBytes: number) {}
+  constructor(
+    private readonly maxBytes: number,
+    private readonly owner: Owner,
+  ) {}
 
   /** Returns the refusal, if this chunk is one too many. */
   add(chunk: Uint8Array): HookwrightError | undefined {
     this.#size += chunk.length;
     if (this.#size > this.maxBytes) return overLimit(this.maxBytes);
     if (this.#size > LIMITS.smallBytes) {
-      if (uploading - this.#counted >= LIMITS.uploadBytes) return unavailable("Too many large bodies are arriving");
-      uploading += this.#size - this.#counted;
-      this.#counted = this.#size;
+      if (!this.#hasRoom()) return unavailable("Too many large bodies are arriving");
+      this.#countAs(this.#size);
     }
     // A chunk of one byte takes hundreds in memory.
     if (this.#chunks.push(chunk) - this.#joined > MOST_PIECES)
@@ -56,9 +62,23 @@ class Upload {
   }
 
   release(): void {
-    uploading -= this.#counted;
-    this.#counted = 0;
+    if (this.#counted > 0) this.#countAs(0);
     this.#chunks.length = 0;
+  }
+
+  /** An owner may hold only as much as is still free. This body is left out, so that none is too large ever to pass. */
+  #hasRoom(): boolean {
+    const held = (uploadingByOwner.get(this.owner) ?? 0) - this.#counted;
+    return held < LIMITS.uploadBytes - (uploading - this.#counted);
+  }
+
+  #countAs(bytes: number): void {
+    const change = bytes - this.#counted;
+    const held = (uploadingByOwner.get(this.owner) ?? 0) + change;
+    if (held > 0) uploadingByOwner.set(this.owner, held);
+    else uploadingByOwner.delete(this.owner);
+    uploading += change;
+    this.#counted = bytes;
   }
 }
 
@@ -66,9 +86,10 @@ class Upload {
 export function readStream(
   request: IncomingMessage,
   maxBytes: number,
+  owner: Owner,
   done: (refusal: HookwrightError | null, body?: Buffer) => void,
 ): void {
-  let upload: Upload | undefined = new Upload(maxBytes);
+  let upload: Upload | undefined = new Upload(maxBytes, owner);
   const end = (refusal: HookwrightError | null): void => {
     if (!upload) return;
     const body = refusal ? undefined : upload.bytes;
@@ -92,10 +113,10 @@ export function readStream(
 /** A request on which middleware may have left the body. */
 export type NodeRequest = IncomingMessage & { body?: unknown; rawBody?: unknown; originalUrl?: string };
 
-export async function readNodeBody(request: NodeRequest, maxBytes: number): Promise<Buffer> {
+export async function readNodeBody(request: NodeRequest, maxBytes: number, owner: Owner): Promise<Buffer> {
   if (!request.readableDidRead && !request.readableEnded && !request.readableEncoding) {
     return new Promise((resolve, reject) =>
-      readStream(request, maxBytes, (refusal, body) => (body ? resolve(body) : reject(refusal))),
+      readStream(request, maxBytes, owner, (refusal, body) => (body ? resolve(body) : reject(refusal))),
     );
   }
   // express.raw leaves the bytes in `body`; NestJS, Firebase and the usual `verify` hook leave them in `rawBody`.
@@ -110,12 +131,12 @@ export async function readNodeBody(request: NodeRequest, maxBytes: number): Prom
   );
 }
 
-export async function readFetchBody(request: Request, maxBytes: number): Promise<Buffer> {
+export async function readFetchBody(request: Request, maxBytes: number, owner: Owner): Promise<Buffer> {
   if (request.bodyUsed || request.body?.locked) {
     throw consumedBody("Call the receiver before anything calls json() or text(), or give that code request.clone().");
   }
   checkSize(Number(request.headers.get("content-length")), maxBytes);
-  const upload = new Upload(maxBytes);
+  const upload = new Upload(maxBytes, owner);
   try {
     for await (const chunk of request.body ?? []) {
       const refusal = upload.add(chunk);

@@ -2,14 +2,15 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { HookwrightError } from "../model/errors.ts";
-import type { ReceivedRequest, Reply } from "../model/http.ts";
+import { errorReply, type ReceivedRequest, type Reply } from "../model/http.ts";
 import { dropIfStillSending, type NodeRequest, readFetchBody, readNodeBody } from "./body.ts";
 
-export interface ReceiverOptions {
-  /** Bodies above this many bytes get 413. Default 25 MiB. */
-  maxBytes?: number;
-  /** Told of every fault on this side: a consumed body, or an error from `receive`. Default: `console.error`. */
-  onError?: (error: unknown) => void;
+interface ReceiverSetup {
+  source: string;
+  /** Bodies above this many bytes get 413. */
+  maxBytes: number;
+  /** Told of every fault on this side: a consumed body, or an error from `receive`. */
+  onError: (error: unknown) => void;
 }
 
 export interface Receiver {
@@ -23,30 +24,21 @@ export interface Receiver {
   fetch(request: Request): Promise<Response>;
 }
 
-const DEFAULT_MAX_BYTES = 25 * 1024 * 1024;
-
-function errorReply(error: unknown): Reply {
-  const known = error instanceof HookwrightError ? error : undefined;
-  const status = known?.status ?? 500;
-  const headers: Record<string, string> = { "content-type": "application/json" };
-  if (status === 503) headers["retry-after"] = "1";
-  const body = { code: known?.code ?? "internal_error", detail: known?.message ?? "The webhook was not stored" };
-  return { status, headers, body: JSON.stringify(body) };
-}
+const NOT_STORED = errorReply({ status: 500, code: "server_error", message: "The webhook was not stored" });
 
 type Head = Omit<ReceivedRequest, "body">;
 
 /** Reads the body itself, so that it can refuse a stranger first, and knows of a body that is too large. */
-export type ReceiveUnread = (head: Head, readBody: () => Promise<Buffer>) => Promise<Reply>;
+type ReceiveUnread = (head: Head, readBody: () => Promise<Buffer>) => Promise<Reply>;
 
-export function createReceiver(receive: ReceiveUnread, options: ReceiverOptions = {}): Receiver {
-  const { maxBytes = DEFAULT_MAX_BYTES, onError = console.error } = options;
+export function createReceiver(receive: ReceiveUnread, { source, maxBytes, onError }: ReceiverSetup): Receiver {
+  const owner = `source:${source}`;
 
   async function answer(head: Head, readBody: () => Promise<Buffer>): Promise<Reply> {
     try {
       return await receive(head, readBody);
     } catch (error) {
-      const reply = errorReply(error);
+      const reply = error instanceof HookwrightError ? errorReply(error) : NOT_STORED;
       if (reply.status >= 500) onError(error);
       return reply;
     }
@@ -59,7 +51,7 @@ export function createReceiver(receive: ReceiveUnread, options: ReceiverOptions 
       url: request.originalUrl ?? request.url ?? "/",
       headers: request.headers,
     };
-    const reply = await answer(head, () => readNodeBody(request, maxBytes));
+    const reply = await answer(head, () => readNodeBody(request, maxBytes, owner));
     if (!request.complete) dropIfStillSending(request);
     return reply;
   }
@@ -94,7 +86,7 @@ export function createReceiver(receive: ReceiveUnread, options: ReceiverOptions 
 
     async fetch(request): Promise<Response> {
       const head = { method: request.method, url: request.url, headers: Object.fromEntries(request.headers) };
-      const { status, headers, body } = await answer(head, () => readFetchBody(request, maxBytes));
+      const { status, headers, body } = await answer(head, () => readFetchBody(request, maxBytes, owner));
       return new Response(body || null, { status, headers });
     },
   };

@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { Readable } from "node:stream";
 import type { FastifyInstance, FastifyReply, FastifyRequest, InjectOptions } from "fastify";
+import { errorReply, type Reply } from "../model/http.ts";
 
 export interface MountOptions {
   /** The path that the API is under. Express's `app.use(path, …)` and Fastify's `prefix` say it for you. */
@@ -16,24 +17,13 @@ export interface MountedApi {
   fetch(request: Request): Promise<Response>;
 }
 
-/** An answer that the mount gives by itself. */
-interface Notice {
-  status: number;
-  headers: Record<string, string>;
-  body?: string;
-}
-
-function problem(status: number, code: string, detail: string): Notice {
-  return { status, headers: { "content-type": "application/json" }, body: JSON.stringify({ code, detail }) };
-}
-
-const OUTSIDE = problem(404, "not_found", "Route not found");
-const PARSED_BODY = problem(
-  500,
-  "server_error",
-  "A body parser read this request first, so its exact bytes are gone: mount Hookwright before express.json()",
-);
-const NOT_STARTED = problem(500, "server_error", "The API could not start");
+const OUTSIDE = errorReply({ status: 404, code: "not_found", message: "Route not found" });
+const PARSED_BODY = errorReply({
+  status: 500,
+  code: "parsed_body",
+  message: "A body parser read this request first, so its exact bytes are gone: mount Hookwright before express.json()",
+});
+const NOT_STARTED = errorReply({ status: 500, code: "server_error", message: "The API could not start" });
 
 /** With a slash before it and none after, or empty. */
 function tidy(path: string): string {
@@ -41,16 +31,16 @@ function tidy(path: string): string {
 }
 
 /** The URL as the API sees it, unless the request is not the API's to answer. */
-function below(base: string, url: string): string | Notice {
+function below(base: string, url: string): string | Reply {
   if (!url.startsWith(base)) return OUTSIDE;
   const rest = url.slice(base.length);
   if (rest.startsWith("/")) return rest;
   if (rest !== "" && !rest.startsWith("?")) return OUTSIDE;
   // The page finds its assets relative to its folder. The redirect is relative too, so it holds behind any proxy.
-  return { status: 308, headers: { location: `.${base.slice(base.lastIndexOf("/"))}/${rest}` } };
+  return { status: 308, headers: { location: `.${base.slice(base.lastIndexOf("/"))}/${rest}` }, body: "" };
 }
 
-function tell(response: ServerResponse, { status, headers, body }: Notice): void {
+function tell(response: ServerResponse, { status, headers, body }: Reply): void {
   response.writeHead(status, headers).end(body);
 }
 
@@ -69,7 +59,7 @@ async function inject(server: FastifyInstance, request: Request, url: string): P
 
 export function mount(load: () => Promise<FastifyInstance>, options: MountOptions): MountedApi {
   const basePath = tidy(options.basePath ?? "");
-  const serve = (request: IncomingMessage, response: ServerResponse, url: string | Notice): void => {
+  const serve = (request: IncomingMessage, response: ServerResponse, url: string | Reply): void => {
     if (typeof url !== "string") return tell(response, url);
     if (request.readableDidRead) return tell(response, PARSED_BODY);
     request.url = url;
@@ -96,7 +86,7 @@ export function mount(load: () => Promise<FastifyInstance>, options: MountOption
       for (const url of [own || "/", `${own}/*`]) app.all(url, { onRequest }, () => {});
     },
     async fetch(request) {
-      const respond = ({ body, ...init }: Notice): Response => new Response(body, init);
+      const respond = ({ body, ...init }: Reply): Response => new Response(body || null, init);
       const { pathname, search } = new URL(request.url);
       const url = below(basePath, pathname + search);
       if (typeof url !== "string") return respond(url);

@@ -62,8 +62,10 @@ export async function createServer(core: Core): Promise<FastifyInstance> {
   server.decorateRequest("token");
   // Whatever the content type says, a body is bytes until a route decodes it.
   server.removeAllContentTypeParsers();
-  server.addContentTypeParser("*", ({ is404, routeOptions }, stream, done) =>
-    is404 ? done(null) : readStream(stream, routeOptions.bodyLimit, done),
+  server.addContentTypeParser("*", ({ is404, routeOptions, token, params }, stream, done) =>
+    is404
+      ? done(null)
+      : readStream(stream, routeOptions.bodyLimit, token?.appKey ?? (params as { app?: string }).app, done),
   );
   server.setErrorHandler((error, _, reply) => sendError(error, reply, log));
   server.setNotFoundHandler((_, reply) => sendError(notFound("Route"), reply, log));

@@ -15,3 +15,10 @@ export interface Reply {
   headers: Record<string, string>;
   body: string;
 }
+
+/** A refusal, such as a `HookwrightError`, in the API's JSON. */
+export function errorReply({ status, code, message }: { status: number; code: string; message: string }): Reply {
+  const headers: Record<string, string> = { "content-type": "application/json" };
+  if (status === 503) headers["retry-after"] = "1";
+  return { status, headers, body: JSON.stringify({ code, detail: message }) };
+}

@@ -34,7 +34,7 @@ export const LIMITS = {
   transferTime: MINUTE,
   /** A body or an answer up to this size counts against neither of the next two. */
   smallBytes: 64 * KIB,
-  /** Of bodies that are still arriving, in one process. */
+  /** Of bodies that are still arriving, in one process. An application or a source may hold only as much as is still free. */
   uploadBytes: 128 * MIB,
   /** Of answers that their callers have not taken yet. */
   unsentBytes: { all: 128 * MIB, application: 16 * MIB },

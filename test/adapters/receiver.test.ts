@@ -1,11 +1,13 @@
 import { once } from "node:events";
 import { createServer, request as httpRequest } from "node:http";
+import { setImmediate } from "node:timers/promises";
 import express from "express";
 import Fastify from "fastify";
 import { Hono } from "hono";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { createReceiver } from "../../src/adapters/index.ts";
 import { unavailable } from "../../src/model/errors.ts";
+import { MIB } from "../../src/model/units.ts";
 
 const MAX_BYTES = 100;
 const json = { "content-type": "application/json" };
@@ -15,7 +17,7 @@ function setUp() {
   const receive = vi.fn(async () => ({ status: 202, headers: { "content-type": "text/xml" }, body: "<ok/>" }));
   const onError = vi.fn();
   const readFirst = async (head, readBody) => receive({ ...head, body: await readBody() });
-  return { receive, onError, receiver: createReceiver(readFirst, { maxBytes: MAX_BYTES, onError }) };
+  return { receive, onError, receiver: createReceiver(readFirst, { source: "in", maxBytes: MAX_BYTES, onError }) };
 }
 
 async function listen(server) {
@@ -162,4 +164,22 @@ test.each([
   const send = await serve(createServer(express().use(parser).post("/in", receiver.express)));
   expect((await send("/in", { headers: json, body })).status).toBe(202);
   expect(receive.mock.lastCall[0].body).toEqual(body);
+});
+
+test("one source's stalled bodies leave room for another's", async () => {
+  const stored = async (_, readBody) => ({ status: 202, headers: {}, body: `${(await readBody()).length}` });
+  const [slow, other] = ["slow", "other"].map((source) =>
+    createReceiver(stored, { source, maxBytes: 25 * MIB, onError: () => {} }),
+  );
+  const post = (receiver, body) =>
+    receiver.fetch(new Request("http://localhost/in", { method: "POST", duplex: "half", body }));
+  const chunk = Buffer.alloc(24 * MIB);
+  const streams = [];
+  const stalled = () => new ReadableStream({ start: (stream) => streams.push(stream) && stream.enqueue(chunk) });
+  const answers = Array.from({ length: 6 }, () => post(slow, stalled()));
+  await setImmediate();
+  expect((await post(other, Buffer.alloc(MIB))).status).toBe(202);
+  for (const stream of streams) stream.error(new Error("gone"));
+  expect((await Promise.all(answers)).map(({ status }) => status)).toEqual([400, 400, 400, 503, 503, 503]);
+  expect((await post(slow, Buffer.alloc(MIB))).status).toBe(202);
 });

@@ -60,7 +60,7 @@ test("Time for a request's headers; Time for a whole request", async () => {
   expect(silent.status).toBe(0);
 });
 
-test("Large bodies still arriving keep out no small message, and a stranger's are not kept", async () => {
+test("Large bodies still arriving keep out no small message and no other application, and a stranger's are not kept", async () => {
   const server = await startCapped();
   const send = (size: number) => server.api("POST", "app/acme/msg", messageOf(size));
   const unfinished = Buffer.alloc(4 * MIB - 1, " ");
@@ -76,6 +76,8 @@ test("Large bodies still arriving keep out no small message, and a stranger's ar
   const answers = uploads.map(({ answer }) => answer());
   expect((await firstRefusal(answers, /^503 .*large bodies are arriving/)).head).toContain("retry-after: 1");
   expect((await send(60 * KIB)).status).toBe(202);
+  await server.api("POST", "app", { name: "Other", uid: "other" });
+  expect((await server.api("POST", "app/other/msg", messageOf(500 * KIB))).status).toBe(202);
   for (const { socket } of uploads) socket.destroy();
   await until(async () => (await send(500 * KIB)).status === 202);
   await server.expectUnharmed();

@@ -42,7 +42,7 @@ const ingestRoutes = Object.entries(INGEST_METHODS).map(([id, method]) =>
         method: raw.method as string,
         url: publicUrlOf(core.settings) + originalUrl,
         headers: raw.headers,
-        readBody: () => readNodeBody(raw, payloadLimit(core.settings, "received")),
+        readBody: () => readNodeBody(raw, payloadLimit(core.settings, "received"), `source:${params.app}`),
       });
       return new Answer(status, body === "" ? undefined : Buffer.from(body), headers);
     },
