@@ -54,6 +54,19 @@ export function conflict(message: string, code = "conflict"): HookwrightError {
   return new HookwrightError(409, code, message);
 }
 
+/** Someone else wrote between a read and the write that was worked out from it. */
+export function editConflict(what: string): HookwrightError {
+  return conflict(`${what} was changed meanwhile`, "edit_conflict");
+}
+
+export function isEditConflict(error: unknown): boolean {
+  return error instanceof HookwrightError && error.code === "edit_conflict";
+}
+
+export function payloadExpunged(): HookwrightError {
+  return badRequest("The message's payload has been expunged", "missing_payload");
+}
+
 export function tooLarge(message: string): HookwrightError {
   return new HookwrightError(413, "payload_too_large", message);
 }

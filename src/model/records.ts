@@ -143,6 +143,11 @@ export function detailsOf({ details }: Pick<MessageRecord, "details">): MessageD
   return details === null ? {} : JSON.parse(details);
 }
 
+/** Whether it can be stored as a message's content type, and sent as a header. */
+export function isContentType(text: string): boolean {
+  return /^[ -~]{1,256}$/.test(text);
+}
+
 /** `,a,b,`: the commas at both ends let either database find a whole label with a substring test. */
 export function joinLabels(labels: readonly string[] | null | undefined): string | null {
   return labels?.length ? `,${labels.join(",")},` : null;

@@ -7,8 +7,10 @@ import {
 } from "../model/schemas/applications.ts";
 import type { Page } from "../model/schemas/common.ts";
 import type { ApplicationFields } from "../store/operations/applications.ts";
+import { appByName } from "./binding.ts";
+import type { Core } from "./core.ts";
 import { idCursor, paginate } from "./paging.ts";
-import { type Saved, Service } from "./service.ts";
+import { type Caller, type Saved, Service } from "./service.ts";
 import { checkedMetadata, either, validate, validateQuery } from "./validate.ts";
 import { applicationView } from "./views.ts";
 
@@ -97,4 +99,11 @@ export class Applications extends Service {
     const { app, created } = await this.write("createApplication", { id, kind: "tenant", fields, ifTaken });
     return { value: applicationView(app), created };
   }
+}
+
+/** Makes the application that a request describes, if the name in its path is unknown. A bound token makes none. */
+export async function ensureApplication(core: Core, caller: Caller, name: string, input: ApplicationIn): Promise<void> {
+  if (caller.token?.appKey || (await appByName(core, "tenant", name))) return;
+  if (input.uid !== name) throw invalid(["body", "application", "uid"], "must be the application in the path");
+  await new Applications(core, caller).getOrCreate(input);
 }

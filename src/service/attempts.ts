@@ -1,5 +1,5 @@
 import type { AppRoute } from "../delivery/endpoint-route.ts";
-import { badRequest, notFound } from "../model/errors.ts";
+import { badRequest, notFound, payloadExpunged } from "../model/errors.ts";
 import { addressOfAttempt, attemptId } from "../model/ids.ts";
 import { OUTCOME } from "../model/records.ts";
 import { type Page, PageQuery } from "../model/schemas/common.ts";
@@ -86,7 +86,7 @@ export class Attempts extends Service {
     const route = await this.app(app);
     const { key: messageKey, size } = await this.message(route, message);
     const { key: endpointKey, disabledReason } = await this.endpoint(route, endpoint);
-    if (size === null) throw badRequest("The message's payload has been expunged", "missing_payload");
+    if (size === null) throw payloadExpunged();
     if (disabledReason !== null) throw badRequest("The endpoint is disabled: enable it first", "endpoint_disabled");
     await this.write("resendDelivery", { endpointKey, messageKey });
     this.core.dispatcher.wake();

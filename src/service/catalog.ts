@@ -1,4 +1,4 @@
-import { type HookwrightError, invalid } from "../model/errors.ts";
+import { invalid } from "../model/errors.ts";
 import type { EventTypeRecord } from "../model/records.ts";
 import type { EventTypeOut } from "../model/schemas/event-types.ts";
 import { SCOPES } from "../model/scopes.ts";
@@ -36,8 +36,14 @@ export class CatalogEntry {
     check(value, loc);
   }
 
-  unknownVersion(loc: string[]): HookwrightError {
-    return invalid(loc, `"${this.record.name}" has the schema versions ${this.versions.join(", ")}`);
+  /** The version that a message at `loc` asks for, or else the oldest. Only for a type that has some. */
+  versionOf(given: string | number | null | undefined, loc: string[]): string {
+    const version = given?.toString() ?? this.versions[0];
+    if (version !== undefined && this.versions.includes(version)) return version;
+    throw invalid(
+      [...loc, "schemaVersion"],
+      `"${this.record.name}" has the schema versions ${this.versions.join(", ")}`,
+    );
   }
 }
 

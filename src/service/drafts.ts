@@ -3,9 +3,10 @@ import { dateAt, formatDate } from "../model/dates.ts";
 import { invalid, tooLarge } from "../model/errors.ts";
 import { JsonSyntaxError, scanDocument } from "../model/json-scan.ts";
 import { LIMITS } from "../model/limits.ts";
-import { asBuffer, joinLabels, type MessageDetails } from "../model/records.ts";
+import { isContentType, joinLabels, type MessageDetails } from "../model/records.ts";
 import { MessageIn } from "../model/schemas/messages.ts";
 import { DAY, formatDuration, HOUR } from "../model/units.ts";
+import { isRecord } from "../signing/payload.ts";
 import type { CatalogEntry } from "./catalog.ts";
 import type { Draft } from "./intake.ts";
 import { validate } from "./validate.ts";
@@ -32,8 +33,8 @@ export function wrongBatchSize(): Error {
 }
 
 /** Checks that the bytes are one JSON value, and leaves them untouched. */
-export function verbatim(json: string | Uint8Array, loc: string[], mustBeObject: boolean): Verbatim {
-  const bytes = typeof json === "string" ? Buffer.from(json) : asBuffer(json);
+export function verbatim(json: string | Buffer, loc: string[], mustBeObject: boolean): Verbatim {
+  const bytes = typeof json === "string" ? Buffer.from(json) : json;
   if (!isUtf8(bytes)) throw invalid(loc, "is not valid UTF-8");
   try {
     const { start } = scanDocument(bytes, LIMITS.payloadDepth);
@@ -44,26 +45,50 @@ export function verbatim(json: string | Uint8Array, loc: string[], mustBeObject:
   }
 }
 
-function serialized(value: unknown, loc: string[], mustBeObject: boolean): Buffer {
-  if (value instanceof Verbatim) return value.bytes;
+function serialized(value: unknown, loc: string[], mustBeObject: boolean): Verbatim {
   let text: string | undefined;
   try {
     text = JSON.stringify(value);
   } catch (error) {
     throw invalid(loc, `cannot be written as JSON: ${(error as Error).message}`);
   }
-  return verbatim(text ?? "", loc, mustBeObject).bytes;
+  return verbatim(text ?? "", loc, mustBeObject);
 }
 
-/** In the library, a `payload` that is text or bytes is the JSON to send. The bytes are copied: they are sent later. */
+function bytesOf(text: string, loc: string[]): Buffer {
+  if (text.isWellFormed()) return Buffer.from(text);
+  throw invalid(loc, "holds half of a surrogate pair");
+}
+
+/** In the library, a `payload` that is text or bytes is the JSON to send. */
+function payloadOf(payload: unknown, loc: string[]): Verbatim {
+  if (typeof payload === "string") return verbatim(bytesOf(payload, loc), loc, true);
+  return payload instanceof Uint8Array ? verbatim(Buffer.from(payload), loc, true) : serialized(payload, loc, true);
+}
+
+function shallowCopy(value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  if (value instanceof Date) return new Date(value);
+  return Array.isArray(value) ? [...value] : { ...value };
+}
+
+/** The message as it is now: it is read again later, and the library's caller may reuse its objects meanwhile. */
+function snapshotOf(input: Record<string, unknown>, loc: string[]): object {
+  const snapshot: Record<string, unknown> = {};
+  for (const name in input) {
+    const value = input[name];
+    if (value === undefined) continue;
+    if (name === "payload") snapshot.payload = payloadOf(value, [...loc, name]);
+    else if (name === "data") snapshot.data = serialized(value, [...loc, name], false);
+    else snapshot[name] = shallowCopy(value);
+  }
+  return snapshot;
+}
+
+/** Valid, and with its `payload` or `data` as a `Verbatim`. The API's messages come so. */
 export function checkedMessage(input: MessageIn, loc: string[]): MessageIn {
-  const payload = input?.payload;
-  const isText = typeof payload === "string" || payload instanceof Uint8Array;
-  return validate(
-    MessageIn,
-    isText ? { ...input, payload: verbatim(Buffer.from(payload), [...loc, "payload"], true) } : input,
-    loc,
-  );
+  const needsSnapshot = isRecord(input) && !(input.payload instanceof Verbatim || input.data instanceof Verbatim);
+  return validate(MessageIn, needsSnapshot ? snapshotOf(input, loc) : input, loc);
 }
 
 function contentOf(input: MessageIn, loc: string[]): { field: string; bytes: Buffer } {
@@ -73,15 +98,11 @@ function contentOf(input: MessageIn, loc: string[]): { field: string; bytes: Buf
     throw invalid([...loc, "data"], "cannot be given together with payload");
   }
   if (typeof raw === "string") {
-    if (raw.isWellFormed()) return { field: "payload", bytes: Buffer.from(raw) };
-    throw invalid([...loc, "transformationsParams", "rawPayload"], "holds half of a surrogate pair");
+    return { field: "payload", bytes: bytesOf(raw, [...loc, "transformationsParams", "rawPayload"]) };
   }
-  if (data !== undefined) return { field: "data", bytes: serialized(data, [...loc, "data"], false) };
-  if (payload === undefined) throw invalid([...loc, "payload"], "is required, unless data is given");
-  return {
-    field: "payload",
-    bytes: payload instanceof Verbatim ? payload.bytes : serialized(payload, [...loc, "payload"], true),
-  };
+  if (data instanceof Verbatim) return { field: "data", bytes: data.bytes };
+  if (payload instanceof Verbatim) return { field: "payload", bytes: payload.bytes };
+  throw invalid([...loc, "payload"], "is required, unless data is given");
 }
 
 /** Returns the schema version that the message has, when the catalog knows any. */
@@ -94,9 +115,8 @@ function checkAgainstCatalog(
   const { loc } = context;
   const type = context.types.get(input.eventType);
   if (type?.record.archived) throw invalid([...loc, "eventType"], `the event type "${input.eventType}" is archived`);
-  const version = input.schemaVersion?.toString() ?? type?.versions[0];
-  if (version === undefined || !type?.versions.length) return version;
-  if (!type.versions.includes(version)) throw type.unknownVersion([...loc, "schemaVersion"]);
+  if (!type?.versions.length) return input.schemaVersion?.toString();
+  const version = type.versionOf(input.schemaVersion, loc);
   try {
     const text = new TextDecoder().decode(verbatim(bytes, [...loc, field], false).bytes);
     type.check(version, JSON.parse(text), [...loc, field]);
@@ -110,7 +130,7 @@ function checkAgainstCatalog(
 function contentTypeOf({ transformationsParams }: MessageIn, loc: string[]): string | undefined {
   const headers = Object.entries(transformationsParams?.headers ?? {});
   const contentType = headers.find(([name]) => name.toLowerCase() === "content-type")?.[1].trim();
-  if (contentType === undefined || /^[ -~]{1,256}$/.test(contentType)) return contentType;
+  if (contentType === undefined || isContentType(contentType)) return contentType;
   throw invalid([...loc, "transformationsParams", "headers", "content-type"], "must be 1 to 256 printable characters");
 }
 

@@ -12,11 +12,8 @@ function findExample(input: EventExampleIn, types: EventTypeMap): unknown {
   const type = types.get(eventType);
   if (!type && eventType === PING) return { success: true };
   if (!type) throw notFound("Event type", eventType);
-  const version = input.schemaVersion?.toString() ?? type.versions[0];
-  if (type.versions.length > 0 && !type.versions.includes(version as string)) {
-    throw type.unknownVersion(["body", "schemaVersion"]);
-  }
-  const { examples } = (type.definition.schemas?.[version as string] ?? {}) as { examples?: unknown };
+  const schema = type.versions.length > 0 && type.definition.schemas?.[type.versionOf(input.schemaVersion, ["body"])];
+  const { examples } = (schema || {}) as { examples?: unknown };
   const index = input.exampleIndex ?? 0;
   if (Array.isArray(examples) && index < examples.length) return examples[index];
   throw badRequest(

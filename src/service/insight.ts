@@ -26,7 +26,7 @@ import type { Presenter } from "./presenter.ts";
 import { Service } from "./service.ts";
 import { SPANS } from "./tallies.ts";
 import { validateQuery } from "./validate.ts";
-import { attemptView, endpointView, messageView } from "./views.ts";
+import { attemptView, endpointView, messageView, rejectionView } from "./views.ts";
 
 const LIMIT = 50;
 const STATES = ["dead", "pending", "succeeded", "cancelled"] as const;
@@ -92,7 +92,7 @@ export class Insight extends Service {
       ...withApp(found.rejections, (row, app) => ({
         kind: "rejection" as const,
         app: refOf(app),
-        rejection: { ...messageView(row, false), reason: row.rejection ?? "" },
+        rejection: rejectionView(row, false),
       })),
       ...withApp(found.endpoints, (endpoint, app) => ({
         kind: "endpoint" as const,

@@ -1,7 +1,7 @@
 import type { Acceptance, RoutedMessage } from "../delivery/commit-rows.ts";
 import type { AppRoute, EndpointRoute } from "../delivery/endpoint-route.ts";
 import { type Claim, idClaim } from "../model/claims.ts";
-import { HookwrightError, tooLarge, unavailable } from "../model/errors.ts";
+import { conflict, HookwrightError, tooLarge, unavailable } from "../model/errors.ts";
 import { parseForFilter } from "../model/filter.ts";
 import { type Key, timeOfKey } from "../model/ids.ts";
 import { LIMITS } from "../model/limits.ts";
@@ -27,20 +27,20 @@ export interface Draft
   identity?: { key: Key; id: string };
 }
 
+/** Its functions are called again whenever the commit finds that what they went by has changed. */
 export interface IntakeRequest {
-  /** Both are called again whenever the commit finds that what they went by has changed. */
   app(): AppRoute | Promise<AppRoute>;
   drafts(types: EventTypeMap, app: AppRoute): Draft[];
-  /** The request's idempotency key. Its value becomes the messages' keys, joined by commas. */
-  claim?: Claim;
+  /** The request's idempotency key. A repeat stores nothing, and gets the first request's messages. */
+  claim?(app: AppRoute): Claim | undefined;
   /** Awaited before the commit, and only if an ordered endpoint gets one of the messages. */
   beforeOrdered?(app: AppRoute): Promise<void>;
 }
 
 export type Intaken =
-  | { kind: "committed"; messages: WholeMessage[] }
+  | { kind: "committed"; messages: MessageRecord[] }
   /** Nothing was stored. By claim name, the key of the message that holds it; other requests' claims may be among them. */
-  | { kind: "taken"; claims: Map<string, string> };
+  | { kind: "taken"; app: AppRoute; claims: Map<string, string> };
 
 const MOST_TRIES = 5;
 const NO_DETAILS: MessageDetails = Object.freeze({});
@@ -79,8 +79,9 @@ export class Intake {
         span?.adopt(drafts);
         const acceptance = this.route(app, drafts, revision);
         const messages = acceptance.messages.map(({ message }) => message);
-        if (request.claim) {
-          const { name, expiresAt } = request.claim;
+        const claim = request.claim?.(app);
+        if (claim) {
+          const { name, expiresAt } = claim;
           acceptance.claims.push({ name, expiresAt, value: messages.map(({ key }) => key).join() });
         }
         if (request.beforeOrdered && acceptance.messages.some(goesInOrder)) await request.beforeOrdered(app);
@@ -88,7 +89,10 @@ export class Intake {
         if (verdict.kind === "committed" || verdict.kind === "taken") {
           events.emit("acknowledged", app.record, clock.elapsed() - startedAt);
           span?.end(app.record.id, verdict.kind === "taken" ? [] : messages);
-          return verdict.kind === "taken" ? verdict : { kind: "committed", messages };
+          if (verdict.kind !== "taken") return { kind: "committed", messages };
+          // The idempotency key is looked at first, or an SDK's retry would get 409 for its own message.
+          const firstKeys = claim && verdict.claims.get(claim.name);
+          return firstKeys ? this.#repeat(app, firstKeys) : { ...verdict, app };
         }
         await revisions.refresh();
       }
@@ -137,6 +141,14 @@ export class Intake {
       payloadExpiresAt: draft.payloadExpiresAt ?? null,
       payload: typeof draft.body === "function" ? draft.body(id, timeOfKey(key)) : draft.body,
     };
+  }
+
+  async #repeat(app: AppRoute, joinedKeys: string): Promise<Intaken> {
+    this.core.events.emit("incident", "duplicate", app.record);
+    const keys = joinedKeys.split(",").map(BigInt);
+    const messages = await this.core.store.read("readMessages", keys);
+    if (messages.length === keys.length) return { kind: "committed", messages };
+    throw conflict("This idempotency key made a message that retention has since removed");
   }
 }
 

@@ -1,14 +1,8 @@
 import type { AppRoute } from "../delivery/endpoint-route.ts";
-import { type Claim, idClaim, idempotencyClaim } from "../model/claims.ts";
-import { badRequest, conflict, invalid, notFound } from "../model/errors.ts";
+import { idClaim, idempotencyClaim } from "../model/claims.ts";
+import { badRequest, conflict, invalid, notFound, payloadExpunged } from "../model/errors.ts";
 import { LIMITS } from "../model/limits.ts";
-import {
-  type ApplicationRecord,
-  detailsOf,
-  joinLabels,
-  type MessageRecord,
-  type WholeMessage,
-} from "../model/records.ts";
+import { type ApplicationRecord, detailsOf, joinLabels, type WholeMessage } from "../model/records.ts";
 import { type Page, PageQuery } from "../model/schemas/common.ts";
 import {
   ContentQuery,
@@ -19,10 +13,11 @@ import {
   type OutboxRejectionOut,
 } from "../model/schemas/messages.ts";
 import { payloadLimit } from "../model/settings.ts";
+import { JSON_TYPE } from "../signing/payload.ts";
 import type { PostgresTransaction } from "../store/postgres/transactions.ts";
 import type { SqliteConnection } from "../store/store.ts";
 import { traceOfAccept } from "../telemetry/tracing.ts";
-import { Applications } from "./applications.ts";
+import { ensureApplication } from "./applications.ts";
 import { Catalog } from "./catalog.ts";
 import { checkedMessage, type DraftContext, draftOf, wrongBatchSize } from "./drafts.ts";
 import { type Draft, Intake } from "./intake.ts";
@@ -33,7 +28,7 @@ import { paginate } from "./paging.ts";
 import { Service } from "./service.ts";
 import { Unattended } from "./unattended.ts";
 import { validate, validateQuery } from "./validate.ts";
-import { messageView } from "./views.ts";
+import { messageView, rejectionView } from "./views.ts";
 
 /** Maps each event type's name to the type of its `payload` or `data`. */
 export type AnyEvents = Record<string, unknown>;
@@ -112,9 +107,9 @@ export class Messages<Events = AnyEvents> extends Service {
   /** The body exactly as it is signed and sent. */
   async content(app: string, message: string): Promise<{ body: Buffer; contentType: string }> {
     const found = await this.message(await this.app(app), message, true);
-    if (!found.payload) throw badRequest("The message's payload has been expunged", "missing_payload");
+    if (!found.payload) throw payloadExpunged();
     const body = this.caller.presenter.content(found as WholeMessage);
-    return { body, contentType: detailsOf(found).contentType ?? "application/json" };
+    return { body, contentType: detailsOf(found).contentType ?? JSON_TYPE };
   }
 
   async list(app: string, options: MessageListQuery = {}): Promise<Page<MessageOut>> {
@@ -145,7 +140,7 @@ export class Messages<Events = AnyEvents> extends Service {
       parse: (cursor) => (/^\d{1,15}$/.test(cursor) ? Number(cursor) : undefined),
       read: (range) => this.core.store.read("listRejections", { ...range, appKey }),
       cursorOf: ({ position }) => String(position),
-      view: (row) => ({ ...messageView(row, this.caller.presenter), reason: row.rejection ?? "" }),
+      view: (row) => rejectionView(row, this.caller.presenter),
     });
   }
 
@@ -156,39 +151,22 @@ export class Messages<Events = AnyEvents> extends Service {
       return (await this.#addToOutbox(name, inputs, batch, options)).map((message) => messageView(message, presenter));
     }
     const { core } = this;
-    const app = await this.#findOrCreate(name, inputs);
-    const claim = this.#claimOf(app, batch, options);
+    const key = this.#idempotencyKey(options);
     const intaken = await core.one(Intake).accept({
-      app: () => (app.stale ? this.cachedApp(name) : app),
-      drafts: (types) => this.#drafts(inputs, batch, types, app.record),
-      claim,
+      app: () => this.#findOrCreate(name, inputs),
+      drafts: (types, app) => this.#drafts(inputs, batch, types, app.record),
+      claim: ({ record }) =>
+        key ? idempotencyClaim(key, `${this.caller.token?.id} ${record.key} ${batch}`, core.clock.now()) : undefined,
       beforeOrdered: ({ record }) => core.one(OutboxRelay).catchUp(record.key),
     });
     core.one(Unattended).check();
-    const messages =
-      intaken.kind === "committed" ? intaken.messages : await this.#repeated(app, inputs, claim, intaken.claims);
-    return messages.map((message) => messageView(message, presenter));
-  }
-
-  /** The idempotency key is looked at first, or an SDK's retry would get 409 for its own message. */
-  async #repeated(
-    app: AppRoute,
-    inputs: MessageIn[],
-    claim: Claim | undefined,
-    taken: Map<string, string>,
-  ): Promise<MessageRecord[]> {
-    this.core.events.emit("incident", "duplicate", app.record);
-    const keys = claim && taken.get(claim.name)?.split(",").map(BigInt);
-    if (!keys) {
-      const repeat = inputs.find(
-        ({ eventId }) => eventId && taken.has(idClaim("eventId", eventId, app.record.key).name),
-      );
-      throw conflict(`A message with the eventId "${repeat?.eventId}" exists`);
-    }
-    const messages = await this.core.store.read("readMessages", keys);
-    if (messages.length < keys.length)
-      throw conflict("This idempotency key made a message that retention has since removed");
-    return messages;
+    if (intaken.kind === "committed") return intaken.messages.map((message) => messageView(message, presenter));
+    const { app, claims } = intaken;
+    core.events.emit("incident", "duplicate", app.record);
+    const repeat = inputs.find(
+      ({ eventId }) => eventId && claims.has(idClaim("eventId", eventId, app.record.key).name),
+    );
+    throw conflict(`A message with the eventId "${repeat?.eventId}" exists`);
   }
 
   async #addToOutbox(name: string, inputs: MessageIn[], batch: boolean, options: SendOptions): Promise<WholeMessage[]> {
@@ -225,21 +203,14 @@ export class Messages<Events = AnyEvents> extends Service {
 
   async #loadOrCreate(name: string, inputs: MessageIn[]): Promise<AppRoute> {
     const application = inputs.find((input) => input.application)?.application;
-    const mayCreate = application && !this.caller.token?.appKey;
-    if (mayCreate && !(await this.core.routes.byName("tenant", name))) {
-      if (application.uid !== name)
-        throw invalid(["body", "application", "uid"], "must be the application in the path");
-      await new Applications(this.core, this.caller).getOrCreate(application);
-    }
+    if (application) await ensureApplication(this.core, this.caller, name, application);
     return this.cachedApp(name);
   }
 
-  #claimOf(app: AppRoute, batch: boolean, options: SendOptions): Claim | undefined {
+  #idempotencyKey(options: SendOptions): string | undefined {
     const key = options.idempotencyKey ?? this.caller.idempotency?.key;
-    if (key === undefined) return undefined;
-    if (typeof key !== "string" || key === "")
-      throw invalid(["options", "idempotencyKey"], "must be a non-empty string");
-    return idempotencyClaim(key, `${this.caller.token?.id} ${app.record.key} ${batch}`, this.core.clock.now());
+    if (key === undefined || (typeof key === "string" && key !== "")) return key;
+    throw invalid(["options", "idempotencyKey"], "must be a non-empty string");
   }
 
   #drafts(

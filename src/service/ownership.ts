@@ -119,13 +119,13 @@ export class Ownership extends EndpointService {
       if (!recipient) throw notFound("Endpoint", endpoint);
       return [recipient];
     };
-    const message = await this.once("example", async (claim): Promise<MessageRecord | undefined> => {
-      const request = { app: () => this.cachedApp(app), drafts: () => [{ ...draft, recipients }], claim };
-      const intaken = await core.one(Intake).accept(request);
-      if (intaken.kind === "committed") return intaken.messages[0];
-      return (await core.store.read("readMessages", [BigInt(intaken.claims.get(claim?.name ?? "") ?? 0)]))[0];
-    });
-    if (!message) throw conflict("This idempotency key made a message that retention has since removed");
+    const intaken = await this.once("example", (claim) =>
+      core
+        .one(Intake)
+        .accept({ app: () => this.cachedApp(app), drafts: () => [{ ...draft, recipients }], claim: () => claim }),
+    );
+    // An example has no claim but its idempotency key, so it is never refused as taken.
+    const message = (intaken.kind === "committed" && intaken.messages[0]) as MessageRecord;
     return messageView(message, this.caller.presenter);
   }
 

@@ -1,5 +1,5 @@
 import { CAPABILITIES, type Capability } from "../model/access.ts";
-import { forbidden, invalid } from "../model/errors.ts";
+import { forbidden } from "../model/errors.ts";
 import { joinLabels } from "../model/records.ts";
 import {
   ApplicationTokenExpireIn,
@@ -9,9 +9,9 @@ import {
 } from "../model/schemas/access.ts";
 import { publicUrlOf } from "../model/settings.ts";
 import { SECOND } from "../model/units.ts";
-import { Applications } from "./applications.ts";
+import { ensureApplication } from "./applications.ts";
 import { issueToken } from "./authenticator.ts";
-import { appByName, cappedExpiry } from "./binding.ts";
+import { cappedExpiry } from "./binding.ts";
 import { Service } from "./service.ts";
 import { validate } from "./validate.ts";
 
@@ -26,10 +26,7 @@ export class Portal extends Service {
   async link(app: string, input: AppPortalAccessIn = {}): Promise<AppPortalAccessOut> {
     const { core, caller } = this;
     const { application, expiry, sessionId } = validate(AppPortalAccessIn, input);
-    if (application && this.kind === "tenant" && !caller.token?.appKey && !(await appByName(core, "tenant", app))) {
-      if (application.uid !== app) throw invalid(["body", "application", "uid"], "must be the application in the path");
-      await new Applications(core, caller).getOrCreate(application);
-    }
+    if (application && this.kind === "tenant") await ensureApplication(core, caller, app, application);
     const issued = issueToken(core, {
       name: "Portal link",
       role: "portal",

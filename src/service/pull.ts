@@ -17,6 +17,7 @@ import {
   type SeekOut,
 } from "../model/schemas/pull.ts";
 import { formatDuration, MINUTE, parseDuration, SECOND } from "../model/units.ts";
+import { JSON_TYPE } from "../signing/payload.ts";
 import type { PositionedMessage, PullState, Stretch } from "../store/operations/pull.ts";
 import { EndpointService } from "./endpoint-service.ts";
 import { Endpoints } from "./endpoints.ts";
@@ -205,7 +206,7 @@ export class Pull extends EndpointService {
     const { presenter } = this.caller;
     return {
       ...messageView(message, presenter),
-      headers: { "content-type": detailsOf(message).contentType ?? "application/json" },
+      headers: { "content-type": detailsOf(message).contentType ?? JSON_TYPE },
       ...(withBody && message.payload && { body: presenter.content(message as WholeMessage).toString("base64") }),
       iterator: iteratorOf({ ...stretch, to: message.position }),
     };

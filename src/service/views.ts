@@ -14,7 +14,13 @@ import {
 } from "../model/records.ts";
 import type { ApplicationOut } from "../model/schemas/applications.ts";
 import type { BackoffText, EndpointOut } from "../model/schemas/endpoints.ts";
-import { type AttemptOut, type DeliveryStanding, type MessageOut, STATUS_TEXTS } from "../model/schemas/messages.ts";
+import {
+  type AttemptOut,
+  type DeliveryStanding,
+  type MessageOut,
+  type OutboxRejectionOut,
+  STATUS_TEXTS,
+} from "../model/schemas/messages.ts";
 import { publicUrlOf, type Settings } from "../model/settings.ts";
 import { formatDuration } from "../model/units.ts";
 import type { ListedAttempt, Standing } from "../store/operations/history.ts";
@@ -103,6 +109,13 @@ export function messageView(message: MessageRecord, presenter: Presenter | false
     example,
   };
   return Object.assign(view, Object.fromEntries(Object.entries(extras).filter(([, value]) => value !== undefined)));
+}
+
+export function rejectionView(
+  row: MessageRecord & { rejection: string | null },
+  presenter: Presenter | false,
+): OutboxRejectionOut {
+  return { ...messageView(row, presenter), reason: row.rejection ?? "" };
 }
 
 export function attemptView(

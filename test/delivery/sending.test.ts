@@ -43,6 +43,32 @@ describe.each(DATABASES)("sending on %s", (kind) => {
     expect((await node.api("GET", "openapi.json")).body.components.schemas).toHaveProperty("MessageIn");
   });
 
+  test("a message is what its objects held at the call, and text is never repaired", async () => {
+    const { hooks, send } = await startEngine(kind, { start: false });
+    await hooks.applications.create({ name: "Acme", uid: "acme" });
+    const message = { eventType: "a.b", eventId: "", data: { n: 0 }, tags: [""], resource: { id: "r", version: 0 } };
+    const sending = [1, 2].map((n) => {
+      message.eventId = message.tags[0] = `e${n}`;
+      message.data.n = message.resource.version = n;
+      return hooks.messages.send("acme", message);
+    });
+    expect(await Promise.all(sending)).toMatchObject(
+      [1, 2].map((n) => ({ eventId: `e${n}`, tags: [`e${n}`], resource: { version: n }, payload: { data: { n } } })),
+    );
+    await expect(send({ payload: '{"cut":"\ud83d"}' })).rejects.toThrow("payload: holds half of a surrogate pair");
+  });
+
+  test("a send with `application` makes it anew after another process deleted it", async () => {
+    const { hooks, database } = await startEngine(kind, { start: false });
+    const message = { eventType: "a.b", payload: {}, application: { name: "Acme", uid: "acme" } };
+    await hooks.messages.send("acme", message);
+    await (await startEngine(kind, { start: false, database })).hooks.applications.delete("acme");
+    const send = () => hooks.messages.send("acme", message, { idempotencyKey: "once" });
+    const { id } = await send();
+    expect((await send()).id).toBe(id);
+    expect((await hooks.messages.list("acme")).data).toMatchObject([{ id }]);
+  });
+
   test("the whole default schedule runs, jittered, into a dead letter that resend revives", async () => {
     const node = await startEngine(kind);
     const receiver = await startReceiver(() => 500);

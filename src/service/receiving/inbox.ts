@@ -1,7 +1,7 @@
 import type { AppRoute } from "../../delivery/endpoint-route.ts";
 import { type Claim, claimPrefix, idClaim } from "../../model/claims.ts";
 import { notFound, tooLarge } from "../../model/errors.ts";
-import type { MessageDetails } from "../../model/records.ts";
+import { isContentType, type MessageDetails } from "../../model/records.ts";
 import type { InboundEvent } from "../../signing/inbound.ts";
 import { JSON_TYPE } from "../../signing/payload.ts";
 import type { Core } from "../core.ts";
@@ -16,7 +16,7 @@ const MOST_EVENTS = 10_000;
 /** Undefined for plain JSON, which is what a message without a content type is. */
 function contentTypeOf({ contentType, body }: InboundEvent): string | undefined {
   if (contentType === JSON_TYPE) return undefined;
-  if (contentType && /^[ -~]{1,256}$/.test(contentType)) return contentType;
+  if (contentType && isContentType(contentType)) return contentType;
   return /^\s*[[{]/.test(body.toString("latin1", 0, 64)) ? undefined : "application/octet-stream";
 }
 
