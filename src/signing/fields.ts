@@ -47,6 +47,11 @@ export class JsonValue implements Fields {
     return (this.#members ?? this.#elements) !== undefined;
   }
 
+  get isObject(): boolean {
+    this.#scan();
+    return this.#members !== undefined;
+  }
+
   at(path: Path): JsonValue | undefined {
     return path.reduce<JsonValue | undefined>((value, name) => (value ? value.#child(name) : undefined), this);
   }
@@ -71,6 +76,21 @@ export class JsonValue implements Fields {
     const value = this.at(path);
     if (!value?.isContainer) return [];
     return value.#members?.map(({ name }) => name) ?? Object.keys(value.#elements ?? []);
+  }
+
+  /** The whole document with `value` at `path`, and its other bytes as they were. Objects on the way are made as needed. */
+  with(path: Path, value: unknown): Buffer {
+    const [name, ...rest] = path;
+    const child = name === undefined ? undefined : this.#child(name);
+    if (child) return child.with(rest, value);
+    const text = JSON.stringify(path.reduceRight((inner, key) => ({ [key]: inner }), value));
+    const last = name === undefined ? undefined : this.#members?.at(-1);
+    if (last) return this.#spliced({ start: last.end, end: last.end }, `,${text.slice(1, -1)}`);
+    return this.#span ? this.#spliced(this.#span, text) : Buffer.from(text);
+  }
+
+  #spliced({ start, end }: Span, text: string): Buffer {
+    return Buffer.concat([this.#document.subarray(0, start), Buffer.from(text), this.#document.subarray(end)]);
   }
 
   #child(name: string): JsonValue | undefined {
@@ -100,7 +120,7 @@ export class JsonValue implements Fields {
   }
 }
 
-/** The fields of a payload that is parsed already. `exact` gives the digits of numbers that parsing has rounded. */
+/** The fields of a payload that is parsed already. `exact` gives numbers as they were written, where it can. */
 export function parsedFields(payload: unknown, exact: () => Fields): Fields {
   const at = (path: Path): unknown =>
     path.reduce((value, name) => (isRecord(value) && Object.hasOwn(value, name) ? value[name] : undefined), payload);
@@ -108,8 +128,8 @@ export function parsedFields(payload: unknown, exact: () => Fields): Fields {
     text(path: Path): string | undefined {
       const value = at(path);
       if (typeof value === "string") return value;
-      if (typeof value === "boolean" || Number.isSafeInteger(value)) return String(value);
-      return typeof value === "number" ? exact().text(path) : undefined;
+      const parsed = typeof value === "boolean" || Number.isSafeInteger(value) ? String(value) : undefined;
+      return typeof value === "number" ? (exact().text(path) ?? parsed) : parsed;
     },
     names(path: Path): string[] {
       const value = at(path);

@@ -2,7 +2,7 @@
 import type { ReceivedRequest, Reply } from "../model/http.ts";
 import type { Fields } from "./fields.ts";
 import { Incoming } from "./incoming.ts";
-import { eventOf, FORM_TYPE, JSON_TYPE, parsePayload, type WebhookEvent } from "./payload.ts";
+import { eventOf, JSON_TYPE, parsePayload, type WebhookEvent } from "./payload.ts";
 import { emptyReply } from "./replies.ts";
 import type { HandshakeResult } from "./row.ts";
 import { Source, type SourceOptions, storableId } from "./source.ts";
@@ -42,8 +42,8 @@ function receive(source: Source, received: ReceivedRequest, nowMs: number): Inbo
   const open = source.openHandshake(request);
   if (open) return { kind: "handshake", ...open };
 
-  const isInQuery = request.method === "GET" && source.provider.scheme.family === "twilio";
-  if (READING_METHODS.has(request.method) && !isInQuery) {
+  const carrier = source.carrierOf(request);
+  if (READING_METHODS.has(request.method) && carrier === request) {
     throw new VerificationError("wrong_method", "Send webhooks with POST");
   }
   const token = source.verify(request, nowMs).oneTimeToken;
@@ -51,15 +51,16 @@ function receive(source: Source, received: ReceivedRequest, nowMs: number): Inbo
   if (signed) return { kind: "handshake", ...signed };
 
   const oneTimeToken = token && storableId(token);
-  const toEvent = (fields: Fields, body: Buffer, contentType: string | undefined): InboundEvent => ({
-    id: source.idOf(fields, request),
+  const toEvent = (fields: Fields, body: Buffer, contentType: string | undefined, index = 0): InboundEvent => ({
+    id: source.idOf(fields, request, index),
     type: source.typeOf(fields, request),
     body,
     contentType,
     oneTimeToken,
   });
-  const carrier = isInQuery ? new Incoming(request.query, { "content-type": FORM_TYPE }) : request;
-  const events = source.batchOf(request)?.map((element) => toEvent(element, element.bytes, JSON_TYPE)) ?? [
+  const events = source
+    .batchOf(request)
+    ?.map((element, index) => toEvent(element, element.bytes, JSON_TYPE, index)) ?? [
     toEvent(carrier.fields, carrier.body, carrier.header("content-type")),
   ];
   return { kind: "events", events, reply: source.provider.acknowledge?.(request) ?? emptyReply() };

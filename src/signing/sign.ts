@@ -3,6 +3,7 @@ import { generateKeyPairSync, randomBytes, randomInt } from "node:crypto";
 import { rawPublicKeyOf } from "./ed25519.ts";
 import { type Draft, formatTimestamp } from "./families/family.ts";
 import { familyOf } from "./families/index.ts";
+import { JsonValue } from "./fields.ts";
 import { bytesOf, type RawBody } from "./incoming.ts";
 import { FORM_TYPE, isRecord, JSON_TYPE } from "./payload.ts";
 import type { Provider } from "./row.ts";
@@ -13,9 +14,9 @@ import { SECRET_PREFIX } from "./standard.ts";
 export interface SignOptions extends Pick<SourceOptions, "provider" | "endpointId"> {
   /** For a provider that signs with a key pair, the private key: see `testKeys`. */
   secret?: string | undefined;
-  /** Without one, a small sample event is made. */
+  /** Without one, a small sample event is made. A given one is kept, except that Mailgun's and Adyen's signatures go into it. */
   body?: RawBody | undefined;
-  /** The event's id and type, put into the provider's headers and the sample. A given body stays as it is. */
+  /** The event's id and type, put into the provider's headers and the sample, but not into a given body. */
   id?: string | undefined;
   type?: string | undefined;
   headers?: Readonly<Record<string, string>> | undefined;
@@ -62,11 +63,23 @@ function sampleBody({ scheme, batch, eventType }: Provider, event: Event): strin
   return JSON.stringify(array.length === 0 ? events : setAt({}, array, events));
 }
 
+export function sampleId(): string {
+  return String(randomInt(1e12, 1e13));
+}
+
+/** The body with this time in it, for a provider whose timestamp stands there. */
+export function stamped({ scheme }: Provider, body: Buffer, nowMs: number): Buffer {
+  if (!("timestamp" in scheme) || !scheme.timestamp || headerNamedBy(scheme.timestamp.trim())) return body;
+  const json = new JsonValue(body);
+  const timestamp = formatTimestamp(nowMs, scheme.timestampUnit);
+  return json.isObject ? json.with(pathOf(scheme.timestamp.trim()), Number(timestamp) || timestamp) : body;
+}
+
 export function sign(options: SignOptions): SignedRequest {
   const provider = providerOf(options.provider);
   const { scheme } = provider;
   const nowMs = Number(options.now?.() ?? Date.now());
-  const id = options.id ?? String(randomInt(1e12, 1e13));
+  const id = options.id ?? sampleId();
   const type = options.type ?? provider.exampleType ?? "example.created";
   const isFormSample = scheme.family === "twilio" && options.body === undefined;
   const headers: Record<string, string> = { "content-type": isFormSample ? FORM_TYPE : JSON_TYPE };
@@ -78,13 +91,9 @@ export function sign(options: SignOptions): SignedRequest {
     if (header) headers[header] = piece;
     else if (!Object.hasOwn(fixed, place)) event = setAt(event, pathOf(place), piece);
   }
-  if ("timestamp" in scheme && scheme.timestamp && !headerNamedBy(scheme.timestamp)) {
-    const timestamp = formatTimestamp(nowMs, scheme.timestampUnit);
-    event = setAt(event, pathOf(scheme.timestamp), Number(timestamp) || timestamp);
-  }
   for (const [name, value] of Object.entries(options.headers ?? {})) headers[name.toLowerCase()] = value;
 
-  const body = bytesOf(options.body ?? sampleBody(provider, event));
+  const body = bytesOf(options.body ?? stamped(provider, Buffer.from(sampleBody(provider, event)), nowMs));
   const draft = {
     method: options.method?.toUpperCase() ?? "POST",
     url: options.url ?? "http://localhost/",

@@ -5,8 +5,8 @@ import type { Authenticate, Verified } from "./families/family.ts";
 import { familyOf, unsignedFamily } from "./families/index.ts";
 import { challengeResponse } from "./families/standard-webhooks.ts";
 import type { Fields, JsonValue } from "./fields.ts";
-import type { Incoming } from "./incoming.ts";
-import { isRecord } from "./payload.ts";
+import { Incoming } from "./incoming.ts";
+import { FORM_TYPE, isRecord } from "./payload.ts";
 import { PROVIDER_NAMES, PROVIDERS, type ProviderName } from "./providers.ts";
 import { emptyReply } from "./replies.ts";
 import type { CustomProvider, HandshakeResult, Provider } from "./row.ts";
@@ -32,10 +32,11 @@ export interface SourceOptions {
   unsigned?: boolean | undefined;
 }
 
-export const DEFAULT_TOLERANCE = 300;
+const DEFAULT_TOLERANCE = 300;
 /** The type of an event that names none. */
 export const UNKNOWN_TYPE = "unknown";
 const MAX_NAME_LENGTH = 256;
+const NO_FIELDS: Fields = { text: () => undefined, names: () => [] };
 
 export function providerOf(provider: SourceOptions["provider"]): Provider {
   if (typeof provider !== "string" && isRecord(provider)) return customProvider(provider);
@@ -49,6 +50,16 @@ export function eventIdOf({ eventId, scheme }: Provider): Selector | Rule | unde
   return eventId ?? (scheme.family === "standard-webhooks" ? standardId(scheme) : undefined);
 }
 
+/** In seconds, either way. */
+export function toleranceOf({ tolerance }: Provider): number {
+  return tolerance ?? DEFAULT_TOLERANCE;
+}
+
+/** A timestamp's age in whole seconds, since that is all most timestamps have. */
+export function skewOf(sentAt: number, nowMs: number): number {
+  return Math.trunc((nowMs - sentAt) / 1000);
+}
+
 /** The secret without the white space that pasting adds. */
 export function cleanSecret(secret: unknown): string {
   const text = typeof secret === "string" ? secret.trim() : "";
@@ -60,9 +71,9 @@ export function cleanSecret(secret: unknown): string {
   return text;
 }
 
-function secretsOf({ secret, unsigned }: SourceOptions, provider: Provider): string[] {
+function secretsOf(secret: SourceOptions["secret"], provider: Provider, isUnsigned: boolean): string[] {
   const given = [secret ?? []].flat();
-  if (unsigned === true || provider.scheme.family === "unsigned") {
+  if (isUnsigned) {
     if (given.length > 0) throw misconfigured("An unsigned source checks no secret: leave the secret out");
     return [];
   }
@@ -103,10 +114,10 @@ export class Source {
     checkSelectors(options);
     this.provider = provider;
     this.isUnsigned = options.unsigned === true || provider.scheme.family === "unsigned";
-    this.#secrets = secretsOf(options, provider);
+    this.#secrets = secretsOf(options.secret, provider, this.isUnsigned);
     this.#endpointId = options.endpointId?.trim();
     this.#verifyToken = options.verifyToken?.trim();
-    this.#tolerance = options.tolerance ?? provider.tolerance ?? DEFAULT_TOLERANCE;
+    this.#tolerance = options.tolerance ?? toleranceOf(provider);
     if (typeof this.#tolerance !== "number" || !(this.#tolerance > 0)) {
       throw misconfigured("tolerance must be a number of seconds above zero, or Infinity");
     }
@@ -121,8 +132,7 @@ export class Source {
   verify(request: Incoming, nowMs: number): Verified {
     const verified = this.#authenticate(request);
     if (verified.sentAt === undefined) return verified;
-    // Whole seconds, since that is all most timestamps have.
-    const skew = Math.trunc((nowMs - verified.sentAt) / 1000);
+    const skew = skewOf(verified.sentAt, nowMs);
     if (Math.abs(skew) <= this.#tolerance) return verified;
     throw new VerificationError(
       skew > 0 ? "stale_timestamp" : "future_timestamp",
@@ -147,6 +157,14 @@ export class Source {
     return this.#handshake(request, true);
   }
 
+  /** What holds the event: the request itself or, for Twilio's GET, its query as a form. */
+  carrierOf(request: Incoming): Incoming {
+    if (request.method !== "GET" || this.provider.scheme.family !== "twilio") return request;
+    // Without a signature, only Twilio's own parameter tells its request from a link preview.
+    if (this.isUnsigned && !new URLSearchParams(request.query).has("AccountSid")) return request;
+    return new Incoming(request.query, { "content-type": FORM_TYPE });
+  }
+
   /** The events of a batch; undefined when the body is one event. */
   batchOf(request: Incoming): JsonValue[] | undefined {
     if (!this.#batch) return undefined;
@@ -157,9 +175,13 @@ export class Source {
       ?.map((item) => item.at(element) ?? item);
   }
 
-  idOf(fields: Fields, request: Incoming): string | undefined {
+  /** `index` is the event's place in its batch. */
+  idOf(fields: Fields, request: Incoming, index: number): string | undefined {
     const id = this.#readId(fields, request);
-    return id ? storableId(id) : undefined;
+    if (!id) return undefined;
+    // An id from the headers names the whole batch, and would make duplicates of all its events but the first.
+    const isShared = index > 0 && id === this.#readId(NO_FIELDS, request);
+    return storableId(isShared ? `${id}:${index}` : id);
   }
 
   typeOf(fields: Fields, request: Incoming): string {

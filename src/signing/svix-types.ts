@@ -35,7 +35,7 @@ export const PROVIDER_BY_SVIX_TYPE: ReadonlyMap<string, ProviderName> = new Map<
   ...SIGNED_BY_SVIX.map((type): [string, ProviderName] => [type, "svix"]),
 ]);
 
-/** The type to show an SDK for a provider: its own, else `svix` for Standard Webhooks, else `generic-webhook`. */
+/** The type to show an SDK for a provider: its own, else `svix` for standard-webhooks and bird, else `generic-webhook`. */
 export function svixTypeOf(provider: unknown): string {
   const own = [...PROVIDER_BY_SVIX_TYPE].find(([, name]) => name === provider)?.[0];
   return own ?? (provider === "standard-webhooks" || provider === "bird" ? "svix" : "generic-webhook");

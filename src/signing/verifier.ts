@@ -37,17 +37,23 @@ export function verifier(options: VerifierOptions): Verifier {
     return request;
   }
 
-  function toEvent<Payload>(request: Incoming, fields: Fields | undefined, payload: unknown): WebhookEvent<Payload> {
+  function toEvent<Payload>(
+    request: Incoming,
+    fields: Fields | undefined,
+    payload: unknown,
+    index = 0,
+  ): WebhookEvent<Payload> {
     const type = fields ? source.typeOf(fields, request) : UNKNOWN_TYPE;
-    return eventOf(fields && source.idOf(fields, request), type, payload) as WebhookEvent<Payload>;
+    return eventOf(fields && source.idOf(fields, request, index), type, payload) as WebhookEvent<Payload>;
   }
 
   function whole<Payload>(request: Incoming, batch: Fields[] | undefined): WebhookEvent<Payload> {
-    const payload = parsePayload(request.raw, request.header("content-type"));
+    const carrier = source.carrierOf(request);
+    const payload = parsePayload(carrier.raw, carrier.header("content-type"));
     if (batch) return toEvent(request, batch.length === 1 ? batch[0] : undefined, payload);
     return toEvent(
       request,
-      parsedFields(payload, () => request.json),
+      parsedFields(payload, () => carrier.json),
       payload,
     );
   }
@@ -64,7 +70,7 @@ export function verifier(options: VerifierOptions): Verifier {
       const request = verified(body, headers, context);
       const batch = source.batchOf(request);
       if (!batch) return [whole(request, undefined)];
-      return batch.map((element) => toEvent(request, element, parsePayload(element.bytes, JSON_TYPE)));
+      return batch.map((element, index) => toEvent(request, element, parsePayload(element.bytes, JSON_TYPE), index));
     },
 
     handshake(body, headers, context): HandshakeResult | undefined {

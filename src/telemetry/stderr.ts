@@ -12,7 +12,8 @@ function drain(): void {
     let written = bytes.length;
     try {
       // Opening `process.stderr` makes a pipe non-blocking, so a full one fails here and stalls nothing.
-      written = writeSync(process.stderr.fd, bytes);
+      // In a worker thread it has no descriptor.
+      written = writeSync(process.stderr.fd ?? 2, bytes);
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code === "EAGAIN") return void setTimeout(drain, RETRY_AFTER).unref();
     }

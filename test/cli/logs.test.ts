@@ -1,5 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { expect, it, onTestFinished } from "vitest";
+import { Matcher } from "../../src/cli/access-log/match.ts";
+import { HOUR, SECOND } from "../../src/model/units.ts";
 import { startNode } from "../support/harness.ts";
 import { startNginx } from "../support/nginx.ts";
 import { freePort } from "../support/programs.ts";
@@ -50,6 +52,26 @@ it("matches a real nginx's log to attempts: delivered, refused and never seen", 
     ]);
     expect((await logs()).stdout).toContain("refused with 413: the body is over client_max_body_size");
   }
+});
+
+it("pairs by status within the widest skew, then by any, among thousands of attempts without a line", () => {
+  const matcher = new Matcher(new Set(["/hook"]), HOUR);
+  const lines = [
+    [-3601, 200],
+    [-3600, 502],
+    [10, 200, "other"],
+    [3000, 200],
+    [3603, 200],
+  ];
+  for (const [second, status, webhookId] of lines)
+    matcher.addLine({ path: "/hook", time: second * SECOND, status, webhookId });
+  for (let index = 0; index < 5000; index++) {
+    const timestamp = new Date(index < 2 ? 0 : 2 * SECOND).toISOString();
+    const attempt = { msgId: `m${index}`, url: "http://localhost/hook", timestamp, responseDurationMs: 0 };
+    matcher.addAttempt({ ...attempt, responseStatusCode: 200 });
+  }
+  const paired = [...matcher.finish()].flatMap(([{ msgId }, logged]) => (logged ? `${msgId} ${logged}` : []));
+  expect([paired, matcher.unclaimed]).toEqual([["m0 200", "m1 502"], 3]);
 });
 
 it("gives the same sums however the log was saved, and names a bad line", async () => {

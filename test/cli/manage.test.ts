@@ -1,5 +1,6 @@
+import dns from "node:dns";
 import { Webhook } from "standardwebhooks";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { verifier } from "../../src/signing/index.ts";
 import { apiClient, DATABASES, type DatabaseKind, ENCRYPTION_KEY, startNode } from "../support/harness.ts";
 import { CLI, startProcess } from "../support/process.ts";
@@ -171,6 +172,36 @@ describe("listen", () => {
     ]);
     expect((await listen.interrupt()).code).toBe(0);
     expect((await node.hooks.endpoints.list("acme")).data).toEqual([]);
+  });
+
+  it("waits for a receiver whose name does not resolve yet", async () => {
+    const { node, env } = await setUp();
+    const receiver = await startReceiver();
+    let failures = 3;
+    const lookup = vi.spyOn(dns, "lookup").mockImplementation((_name, _options, done) => {
+      const error = failures-- > 0 ? Object.assign(new Error("not found"), { code: "ENOTFOUND" }) : null;
+      setImmediate(done, error, [{ address: "127.0.0.1", family: 4 }]);
+    });
+    onTestFinished(() => lookup.mockRestore());
+    await startCli(["listen", "acme", "--forward", `localhost:${receiver.port}`], { env }).printed(/Forwarding/);
+    const { id } = await node.send();
+    await receiver.received(1);
+    expect([receiver.ids(), failures]).toEqual([[id], -1]);
+  });
+
+  it.each([
+    ["mailgun", "application/x-www-form-urlencoded", "event=opened", { event: "opened" }],
+    ["linear", "application/json", '{"type":"Issue","webhookTimestamp":1}', { type: "Issue" }],
+  ])("renews what %s puts in the body", async (provider, contentType, sent, payload) => {
+    const { env, ok } = await setUp();
+    const made = await ok(`source create acme --provider ${provider} --secret theirs --tolerance 36500d --json`);
+    const receiver = await startReceiver();
+    await startCli(["listen", "source:acme", "--forward", receiver.url, "-s", "mine"], { env }).printed(/Forwarding/);
+    await ok(
+      `trigger ${provider} --to ${made.json().ingestUrl} -s theirs --body ${sent} -H content-type:${contentType}`,
+    );
+    const { body, headers } = (await receiver.received(1))[0] ?? expect.fail();
+    expect(verifier({ provider, secret: "mine" }).unwrap(body, headers).payload).toMatchObject(payload);
   });
 
   it("goes on where it stopped under a kept endpoint", async () => {

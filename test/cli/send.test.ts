@@ -3,6 +3,7 @@ import { expect, it } from "vitest";
 import { Api } from "../../src/cli/frame/api.ts";
 import { BatchSender } from "../../src/cli/send/batches.ts";
 import { readLines } from "../../src/cli/send/lines.ts";
+import { MINUTE } from "../../src/model/units.ts";
 import { startNode, TOKEN } from "../support/harness.ts";
 import { startReceiver } from "../support/receiver.ts";
 import { until } from "../support/until.ts";
@@ -122,6 +123,8 @@ it("sends a batch once when its answer is lost, and owns up when it cannot know"
   let drops = 1;
   const proxy = await startReceiver(async ({ path, body, headers }, response) => {
     const answer = await node.api("POST", path, body, { "idempotency-key": `${headers["idempotency-key"]}` });
+    // As long as all the tries can take.
+    node.clock.advance(15 * MINUTE);
     if (drops-- > 0) response.destroy();
     else response.writeHead(answer.status, { "content-type": "application/json" }).end(answer.text);
   });

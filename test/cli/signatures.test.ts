@@ -122,6 +122,23 @@ describe("probe", () => {
     }
   });
 
+  it("never passes a receiver without a valid request, whatever the body", async () => {
+    const captured = ["--provider", "linear", "--body", '{"type":"Issue","webhookTimestamp":1}'];
+    expect(await faultsOf(() => 404, ...captured)).toEqual(["valid request"]);
+    const linear = verifier({ provider: "linear", secret: SECRET });
+    expect(
+      await faultsOf(
+        guarded(({ body, headers }) => linear.verify(body, headers)),
+        ...captured,
+      ),
+    ).toEqual([]);
+    const { url } = await startReceiver(() => 404);
+    expect(await runCli(["probe", url, "-s", SECRET, "--provider", "linear", "--body", "text"])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("no timestamp"),
+    });
+  });
+
   it("names what faulty ones get wrong", async () => {
     expect(await faultsOf(() => 200)).toEqual([
       "tampered body",

@@ -41,6 +41,58 @@ test("a batch is cut byte for byte", () => {
   expect(deliver("line", { body: '{"other":1}' }).events.map(({ body }) => String(body))).toEqual(['{"other":1}']);
 });
 
+test.each([
+  [undefined, ["m", "m:1", "m:2"]],
+  ["header:webhook-id", ["m", "m:1", "m:2"]],
+  [
+    ["id", "header:webhook-id"],
+    ["m", "b", "m:2"],
+  ],
+])("a batch's events are no duplicates of each other when its id is a header (%j)", (eventId, ids) => {
+  const provider = { scheme: { family: "standard-webhooks" }, batch: "events[]", eventId };
+  const { secret, request, events } = deliver(provider, { id: "m", body: '{"events":[{},{"id":"b"},{}]}' });
+  expect(events.map(({ id }) => id)).toEqual(ids);
+  expect(verifier({ provider, secret }).unwrapAll(request.body, request.headers)).toEqual(events.map(parseEvent));
+});
+
+test.each([
+  ["stripe", { body: '{"id":1.0,"type":1e3}' }, { id: "1.0", type: "1e3" }],
+  [
+    "stripe",
+    { body: 'payload={"id":7}', headers: { "content-type": "application/x-www-form-urlencoded" } },
+    { id: "7" },
+  ],
+  ["twilio", { method: "GET", body: "", url: "https://a.example/in?CallSid=CA1" }, { payload: { CallSid: "CA1" } }],
+])("the inbox and unwrap agree on %s's %j", (provider, options, expected) => {
+  const { secret, request, events } = deliver(provider, options);
+  expect(parseEvent(events[0])).toMatchObject(expected);
+  expect(verifier({ provider, secret }).unwrap(request.body, request.headers, request)).toEqual(parseEvent(events[0]));
+});
+
+test.each([
+  [
+    "mailgun",
+    "application/json",
+    '{ "n": 9007199254740993, "signature": 1 ,"x":1.0 }\n',
+    /"signature": \{.*?\}/,
+    '"signature": 1',
+  ],
+  ["mailgun", "application/json", '{ "n": 9007199254740993 }', /,"signature":\{.*?\}/, ""],
+  ["mailgun", "application/x-www-form-urlencoded", "a=b%20c&event=opened", /&timestamp=.*/, ""],
+  [
+    "adyen",
+    "application/json",
+    `{"notificationItems":[${Array(2).fill('{"NotificationRequestItem":{ "n":1.0 }}')}]}`,
+    /,"additionalData":\{.*?\}/g,
+    "",
+  ],
+])("signing as %s changes no other byte of %s (%#)", (provider, contentType, body, signature, before) => {
+  const { request, events } = deliver(provider, { body, headers: { "content-type": contentType } });
+  expect(events).not.toEqual([]);
+  expect(String(request.body).replace(signature, before)).toBe(body);
+  expect(deliver(provider, request).request.body).toHaveLength(request.body.length);
+});
+
 test.each(["", "not json", '{"id":', "a=1&b=2"])("the signed body %j is kept", (body) => {
   expect(deliver("stripe", { body }).events).toMatchObject([
     { id: undefined, type: "unknown", body: Buffer.from(body) },
@@ -89,6 +141,10 @@ test("Twilio's GET is an event; any other GET is not", () => {
   expect(parseEvent(events[0]).payload).toEqual({ CallSid: "CA1" });
   expect(reply.body).toContain("<Response/>");
   expect(() => bare({ provider: "scrapeless" }, { method: "GET" })).toThrow(refusal("wrong_method", 405));
+  const unsigned = (query) =>
+    bare({ provider: "twilio", unsigned: true }, { method: "GET", url: `https://a.example/in${query}` });
+  for (const query of ["", "?utm_source=chat"]) expect(() => unsigned(query)).toThrow(refusal("wrong_method", 405));
+  expect(unsigned("?AccountSid=AC1").events).toHaveLength(1);
 });
 
 test("unsigned is explicit", () => {

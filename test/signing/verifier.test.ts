@@ -252,6 +252,23 @@ describe("a user-defined row", () => {
   });
 
   test.each([
+    { format: "{signature},{ts}" },
+    { format: "sig={signature};{ts}" },
+    { format: "{ts},{signature}" },
+    { format: "v=1,{ts},s={signature}" },
+    { content: "{ ts }|{body}" },
+  ])("verifies with %j", (change) => {
+    const row = { ...scheme, ...change };
+    const signature = createHmac("sha512", "s")
+      .update(`${T0 / 1000}|{}`)
+      .digest("hex");
+    const headers = { "acme-signature": row.format.replace("{ts}", T0 / 1000).replace("{signature}", signature) };
+    expect(verifier({ provider: { scheme: row }, secret: "s", now: at(0) }).verify("{}", headers)).toEqual({
+      sentAt: T0,
+    });
+  });
+
+  test.each([
     [{ content: "{ts}" }, /content must be .*\{body\}/],
     [{ content: "{body}" }, /must include \{ts\}/],
     [{ content: "{time}{body}" }, /unknown placeholder/],

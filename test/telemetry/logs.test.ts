@@ -1,7 +1,8 @@
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, openSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { readableLine } from "../../src/telemetry/log-format.ts";
 import { JumpingClock } from "../support/clock.ts";
@@ -68,6 +69,22 @@ test("on a terminal a line is readable, and users' text can neither move the cur
   expect(readableLine(JSON.stringify({ ...entry, eventType: "a\n\u001b[2J\u009b\u202e b" }), false)).toBe(
     '12:00:00.000 WARN  attempt failed status=500 eventType="a\\n\\u001b[2J\\u009b\\u202e b"\n',
   );
+});
+
+test("the library logs from a worker thread too", async () => {
+  const inWorker = `import("${LIBRARY}").then(async ({ Hookwright }) => {
+    const hooks = await Hookwright.open({ database: require("node:worker_threads").workerData });
+    Hookwright.coreOf(hooks).log.error({}, "from a worker");
+    await hooks.close();
+  })`;
+  const script = "new worker_threads.Worker(process.argv[1], { eval: true, workerData: process.argv[2] })";
+  const { stderr } = await promisify(execFile)(process.execPath, [
+    "-e",
+    script,
+    inWorker,
+    join(scratchFolder(), "test.db"),
+  ]);
+  expect(stderr).toContain("from a worker");
 });
 
 describe("a process that logs megabytes ends normally when its stderr", () => {

@@ -23,14 +23,38 @@ export function endOf({ timestamp, responseDurationMs }: Attempt): number {
   return Date.parse(timestamp) + responseDurationMs;
 }
 
+interface Line {
+  /** Its path and webhook id. */
+  target: string;
+  second: number;
+  status: number;
+  claimed: boolean;
+}
+
+function secondOf(attempt: Attempt): number {
+  return Math.floor(endOf(attempt) / 1000);
+}
+
+/** Its line has its id, or none. */
+function targetsOf({ url, msgId }: Attempt): [withId: string, without: string] {
+  const path = pathOf(url);
+  return [`${path} ${msgId}`, `${path} `];
+}
+
+function addTo(groups: Map<string, Line[]>, key: string, line: Line): void {
+  const group = groups.get(key);
+  if (group) group.push(line);
+  else groups.set(key, [line]);
+}
+
 /** Pairs each attempt with at most one line of the log. */
 export class Matcher {
   /** Lines for the endpoints' paths that no attempt has claimed. */
   unclaimed = 0;
   /** Whether lines had webhook ids. Without, attempts to one path in one second can't be told apart. */
   byId = false;
-  /** By second, path and webhook id: the statuses of the lines. */
-  readonly #lines = new Map<string, number[]>();
+  /** By target, second and status. */
+  readonly #lines = new Map<string, Line[]>();
   readonly #unpaired: Attempt[] = [];
 
   constructor(
@@ -42,16 +66,16 @@ export class Matcher {
     if (path === undefined || !this.paths.has(path)) return;
     this.#checkRoom(++this.unclaimed);
     this.byId ||= webhookId !== undefined;
-    const key = [Math.floor(time / 1000), path, webhookId].join(" ");
-    const statuses = this.#lines.get(key);
-    if (statuses) statuses.push(status);
-    else this.#lines.set(key, [status]);
+    const line = { target: [path, webhookId].join(" "), second: Math.floor(time / 1000), status, claimed: false };
+    addTo(this.#lines, `${line.target} ${line.second} ${status}`, line);
   }
 
   /** The sure pairs are made first, so that an attempt without a line does not take its neighbour's. */
   addAttempt(attempt: Attempt): Verdict | undefined {
-    const logged = this.#claim(attempt, 0, true);
-    if (logged !== undefined) return [attempt, logged];
+    for (const target of targetsOf(attempt)) {
+      const line = this.#lines.get(`${target} ${secondOf(attempt)} ${attempt.responseStatusCode}`)?.pop();
+      if (line) return [attempt, this.#claim(line)];
+    }
     const { msgId, endpointId, url, timestamp, responseStatusCode, responseDurationMs, cause } = attempt;
     const kept = { msgId, endpointId, url, timestamp, responseStatusCode, responseDurationMs, cause };
     this.#checkRoom(this.#unpaired.push(kept));
@@ -60,32 +84,46 @@ export class Matcher {
 
   /** The rest: by the same status within the skew, then by any. */
   *finish(): Generator<Verdict> {
-    const reach = Math.ceil(this.skewMs / 1000);
+    const claimSame = this.#sweep(true);
     const rest: Attempt[] = [];
     for (const attempt of this.#unpaired.sort((a, b) => endOf(a) - endOf(b))) {
-      const logged = this.#claim(attempt, reach, true);
+      const logged = claimSame(attempt);
       if (logged === undefined) rest.push(attempt);
       else yield [attempt, logged];
     }
+    const claimAny = this.#sweep(false);
     for (const attempt of rest) {
       const neverLeft = attempt.cause === "dns" || attempt.cause === "guard" || attempt.cause === "tls";
-      yield [attempt, neverLeft ? undefined : this.#claim(attempt, reach, false)];
+      yield [attempt, neverLeft ? undefined : claimAny(attempt)];
     }
   }
 
-  #claim(attempt: Attempt, reach: number, sameStatus: boolean): number | undefined {
-    const second = Math.floor(endOf(attempt) / 1000);
-    const path = pathOf(attempt.url);
-    for (let at = second - reach; at <= second + reach; at++) {
-      for (const id of [attempt.msgId, undefined]) {
-        const statuses = this.#lines.get([at, path, id].join(" ")) ?? [];
-        const index = sameStatus ? statuses.lastIndexOf(attempt.responseStatusCode) : statuses.length - 1;
-        if (index < 0) continue;
-        this.unclaimed--;
-        return statuses.splice(index, 1)[0];
+  /** Gives each attempt the earliest line within the skew. They must come oldest first, so no line is looked at twice. */
+  #sweep(sameStatus: boolean): (attempt: Attempt) => number | undefined {
+    const reach = Math.ceil(this.skewMs / 1000);
+    const keyOf = (target: string, status: number): string => (sameStatus ? `${target} ${status}` : target);
+    const stacks = new Map<string, Line[]>();
+    const open = [...this.#lines.values()].flat().filter(({ claimed }) => !claimed);
+    for (const line of open.sort((a, b) => b.second - a.second)) addTo(stacks, keyOf(line.target, line.status), line);
+    const earliest = (stack: Line[]): number => stack.at(-1)?.second ?? Infinity;
+
+    return (attempt) => {
+      const second = secondOf(attempt);
+      let best: Line[] = [];
+      for (const target of targetsOf(attempt)) {
+        const stack = stacks.get(keyOf(target, attempt.responseStatusCode)) ?? [];
+        while (earliest(stack) < second - reach) stack.pop();
+        if (earliest(stack) < earliest(best)) best = stack;
       }
-    }
-    return undefined;
+      const line = earliest(best) <= second + reach ? best.pop() : undefined;
+      return line && this.#claim(line);
+    };
+  }
+
+  #claim(line: Line): number {
+    line.claimed = true;
+    this.unclaimed--;
+    return line.status;
   }
 
   #checkRoom(count: number): void {

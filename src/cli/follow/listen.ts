@@ -3,13 +3,14 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { EndpointOut, EndpointSecretOut } from "../../model/schemas/endpoints.ts";
 import type { PolledMessage, PollOut } from "../../model/schemas/pull.ts";
 import type { SourceOut } from "../../model/schemas/sources.ts";
-import { type SignOptions, sign, testKeys } from "../../signing/index.ts";
+import { type SignedRequest, type SignOptions, sign, testKeys } from "../../signing/index.ts";
 import { batchPaths } from "../../signing/selector.ts";
+import { stamped } from "../../signing/sign.ts";
 import { providerOf } from "../../signing/source.ts";
 import { path, unlessMissing } from "../frame/api.ts";
 import type { Cli } from "../frame/cli.ts";
 import { CliError, messageOf } from "../frame/errors.ts";
-import { isSuccess, parseUrl, shownUrl } from "../frame/http.ts";
+import { isSuccess, neverConnected, parseUrl, shownUrl } from "../frame/http.ts";
 import { secretOption } from "../frame/input.ts";
 import { bold, cyan, dim, formatSpan, red } from "../frame/text.ts";
 import { duration, list, pairs } from "../frame/values.ts";
@@ -66,16 +67,21 @@ async function forward({ out }: Cli, message: PolledMessage, how: Forwarding, si
   const body = rebatched(how.origin, Buffer.from(message.body, "base64"), eventType);
   const headers = { ...message.headers, ...how.signing.headers };
   for (let tries = 0, breaks = 0; ; tries++) {
+    let request: SignedRequest;
     try {
-      const request = sign({ ...how.signing, id: providerId ?? id, type: eventType, headers, body });
+      const fresh = stamped(providerOf(how.signing.provider), body, Date.now());
+      request = sign({ ...how.signing, id: providerId ?? id, type: eventType, headers, body: fresh });
+    } catch (error) {
+      return giveUp(`it cannot be signed in this scheme: ${messageOf(error)}`);
+    }
+    try {
       const { status, ms, body: answer } = await post(request, how.timeout, signal);
       out.line(label, statusText(status), dim(` in ${formatSpan(ms)}`), !isSuccess(status) && ["  ", excerpt(answer)]);
       out.json({ id, eventType, status, durationMs: Math.round(ms) });
       return;
     } catch (error) {
       signal.throwIfAborted();
-      const isDown = (error as { cause?: NodeJS.ErrnoException }).cause?.code === "ECONNREFUSED";
-      if (!isDown && ++breaks === MOST_BREAKS) return giveUp(messageOf(error));
+      if (!neverConnected((error as Error).cause) && ++breaks === MOST_BREAKS) return giveUp(messageOf(error));
       if (tries === 0) out.warn(messageOf(error), ". Messages wait for it.");
       await sleep(RETRY_MS, undefined, { signal });
     }

@@ -1,12 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { invalidAll, type Problem } from "../../model/errors.ts";
+import { invalidAll } from "../../model/errors.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { Page } from "../../model/schemas/common.ts";
-import { VERSION } from "../../model/version.ts";
 import { EXIT } from "./command.ts";
 import { CliError, messageOf, usageError } from "./errors.ts";
-import { exchange, type HttpAnswer, isSuccess, shownUrl } from "./http.ts";
+import { exchange, type HttpAnswer, isSuccess, neverConnected, shownUrl } from "./http.ts";
 
 export type Query = Record<string, string | number | boolean | string[] | null | undefined>;
 
@@ -20,7 +19,6 @@ export interface CallOptions {
 const TIMEOUT = 90_000;
 const RETRY_WAITS = [100, 400, 1500, 4000, 8000];
 const RETRIED = new Set([429, 502, 503, 504]);
-const NEVER_CONNECTED = new Set(["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "EHOSTUNREACH", "ENETUNREACH"]);
 const BROKE_OFF = new Set([undefined, "ECONNRESET", "EPIPE", "ETIMEDOUT"]);
 
 /** A call that failed for good. `status` is 0 when no answer came. */
@@ -31,8 +29,6 @@ export class ApiError extends CliError {
   constructor(
     message: string,
     readonly status: number,
-    readonly code = "",
-    readonly problems: Problem[] = [],
     hint?: string,
   ) {
     super(message, { hint, exitCode: status === 0 || RETRIED.has(status) ? EXIT.unreachable : EXIT.failed });
@@ -94,9 +90,9 @@ export class Api {
     const url = this.#urlOf(route, query);
     const headers = {
       authorization: `Bearer ${this.token}`,
-      "user-agent": `hookwright-cli/${VERSION}`,
       ...(body === undefined ? {} : { "content-type": "application/json" }),
-      ...(method === "POST" ? { "idempotency-key": `auto_${randomUUID()}` } : {}),
+      // Not `auto_`, as the SDKs have it: such a key is forgotten sooner than these retries may end.
+      ...(method === "POST" ? { "idempotency-key": `cli_${randomUUID()}` } : {}),
     };
     const content = Buffer.isBuffer(body) ? body : JSON.stringify(body);
     let uncertain = false;
@@ -116,9 +112,9 @@ export class Api {
         signal?.throwIfAborted();
         const { code } = error as NodeJS.ErrnoException;
         const hint = "Is `hookwright serve` running? Name another server with --url or HOOKWRIGHT_URL.";
-        failure = new ApiError(`cannot reach ${shownUrl(this.url)}: ${messageOf(error)}`, 0, code, [], hint);
+        failure = new ApiError(`cannot reach ${shownUrl(this.url)}: ${messageOf(error)}`, 0, hint);
         // A server that has answered before may be restarting; one that never has is probably not there.
-        retry = BROKE_OFF.has(code) || (this.#reached && NEVER_CONNECTED.has(code ?? ""));
+        retry = BROKE_OFF.has(code) || (this.#reached && neverConnected(error));
         uncertain ||= BROKE_OFF.has(code);
       }
       const wait = this.waits[tries];
@@ -138,10 +134,10 @@ export class Api {
 
   #refusal({ status, body }: HttpAnswer): ApiError {
     try {
-      const { code, detail } = JSON.parse(body.toString());
-      if (Array.isArray(detail)) return new ApiError(invalidAll(detail).message, status, "validation", detail);
+      const { detail } = JSON.parse(body.toString());
+      if (Array.isArray(detail)) return new ApiError(invalidAll(detail).message, status);
       const hint = status === 401 ? "Lost the admin token? `hookwright token recover` makes a new one." : undefined;
-      return typeof detail === "string" ? new ApiError(detail, status, code, [], hint) : this.#stranger(status);
+      return typeof detail === "string" ? new ApiError(detail, status, hint) : this.#stranger(status);
     } catch {
       return this.#stranger(status);
     }
@@ -149,6 +145,6 @@ export class Api {
 
   #stranger(status: number): ApiError {
     const hint = "Check --url or HOOKWRIGHT_URL, and any proxy in between.";
-    return new ApiError(`${shownUrl(this.url)} answered ${status}, and not as the API does`, status, "", [], hint);
+    return new ApiError(`${shownUrl(this.url)} answered ${status}, and not as the API does`, status, hint);
   }
 }

@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
+import { VERSION } from "../../model/version.ts";
 import { usageError } from "./errors.ts";
 
 export interface HttpRequest {
@@ -35,11 +36,21 @@ export function isSuccess(status: number): boolean {
   return status >= 200 && status < 300;
 }
 
+const NO_CONNECTION = new Set<unknown>(["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "EHOSTUNREACH", "ENETUNREACH"]);
+
+/** Whether `exchange` failed before anything was sent. */
+export function neverConnected(error: unknown): boolean {
+  return NO_CONNECTION.has((error as NodeJS.ErrnoException | undefined)?.code);
+}
+
 /** One request to an address that the user named. Unlike `fetch`, it follows no redirect and refuses no port. */
 export async function exchange(url: URL, { body, timeout, maxBytes, ...options }: HttpRequest): Promise<HttpAnswer> {
   const { request } = await (url.protocol === "https:" ? import("node:https") : import("node:http"));
   const started = performance.now();
-  const outgoing = request(url, options);
+  const outgoing = request(url, {
+    ...options,
+    headers: { "user-agent": `hookwright-cli/${VERSION}`, ...options.headers },
+  });
   let late: Error | undefined;
   const timer = setTimeout(() => {
     late = new Error(`no answer within ${timeout / 1000}s`);

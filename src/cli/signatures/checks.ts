@@ -1,8 +1,9 @@
-import { randomInt } from "node:crypto";
 import { HOUR } from "../../model/units.ts";
 import { type SignedRequest, type SignOptions, sign, testKeys, verifier } from "../../signing/index.ts";
 import { PROVIDERS, type ProviderName } from "../../signing/providers.ts";
-import { DEFAULT_TOLERANCE } from "../../signing/source.ts";
+import { sampleId, stamped } from "../../signing/sign.ts";
+import { toleranceOf } from "../../signing/source.ts";
+import { messageOf, usageError } from "../frame/errors.ts";
 
 export interface Check {
   name: string;
@@ -12,7 +13,8 @@ export interface Check {
   request: SignedRequest;
 }
 
-export interface Subject extends Pick<SignOptions, "url" | "type" | "body"> {
+export interface Subject extends Pick<SignOptions, "url" | "type"> {
+  body: Buffer | undefined;
   provider: ProviderName;
   secret: string;
   /** One that the receiver should still accept. */
@@ -20,8 +22,6 @@ export interface Subject extends Pick<SignOptions, "url" | "type" | "body"> {
 }
 
 type Change = (own: string, others: string) => string | undefined;
-
-const newId = (): string => String(randomInt(1e12, 1e13));
 
 /** Changes the headers that hold the signature: those that differ under another secret. */
 function withSignature(request: SignedRequest, other: SignedRequest, change: Change): SignedRequest {
@@ -40,23 +40,31 @@ function joined(first: string, second: string): string {
 /** The same event, changed so little that only the signature can give it away. */
 function tampered(body: Buffer, id: string): Buffer {
   const text = body.toString("latin1");
-  const changed = text.includes(id) ? text.replace(id, newId()) : text.replace(/\{(?=\s*")/, '{"tampered":true,');
+  const changed = text.includes(id) ? text.replace(id, sampleId()) : text.replace(/\{(?=\s*")/, '{"tampered":true,');
   return Buffer.from(changed === text ? `${text} ` : changed, "latin1");
 }
 
-/** The valid request comes first. Each other has an id of its own, so that none is waved through as a duplicate. */
-export function checksFor({ oldSecret, ...subject }: Subject): Check[] {
+/** The valid request comes first. Unless a given body holds the id, each forgery has its own, lest it pass as a duplicate. */
+export function checksFor({ oldSecret, body, ...subject }: Subject): Check[] {
   const { provider, secret } = subject;
-  const { scheme, tolerance = DEFAULT_TOLERANCE } = PROVIDERS[provider];
+  const row = PROVIDERS[provider];
+  const { scheme } = row;
+  const tolerance = toleranceOf(row);
   const otherSecret = testKeys(provider).secret;
   const start = Date.now();
   const signed = (options: Partial<SignOptions> = {}, offset = 0): SignedRequest =>
-    sign({ ...subject, id: newId(), now: () => new Date(start + offset), ...options });
+    sign({
+      ...subject,
+      body: body && stamped(row, body, start + offset),
+      id: sampleId(),
+      now: () => new Date(start + offset),
+      ...options,
+    });
   const resigned = (change: Change): SignedRequest => {
-    const id = newId();
+    const id = sampleId();
     return withSignature(signed({ id }), signed({ id, secret: otherSecret }), change);
   };
-  const [firstId, secondId, thirdId] = [newId(), newId(), newId()];
+  const [firstId, secondId, thirdId] = [sampleId(), sampleId(), sampleId()];
   const toTamper = signed({ id: secondId });
   const oddBody = signed({ id: thirdId })
     .body.toString()
@@ -135,11 +143,13 @@ export function checksFor({ oldSecret, ...subject }: Subject): Check[] {
 
   // Not every scheme signs a time or the whole body. A check stays only if a correct receiver would pass it.
   const correct = verifier({ provider, secret: oldSecret ? [secret, oldSecret] : secret });
-  return checks.filter(({ request, expect }) => {
+  return checks.filter(({ request, expect }, index) => {
     try {
       correct.verify(request.body, request.headers, request);
       return expect === "accept";
-    } catch {
+    } catch (error) {
+      // Without the valid request, a receiver that refuses everything would pass.
+      if (index === 0) throw usageError(`no ${provider} receiver would accept this request: ${messageOf(error)}`);
       return expect === "refuse";
     }
   });

@@ -13,7 +13,7 @@ export const TRIGGER: CommandSpec = {
   options: {
     "--to <url>": "Your receiver",
     ...SECRET,
-    "--body <text>": "The exact body, or @file, in place of the sample",
+    "--body <text>": "The exact body, or @file, in place of the sample. Mailgun's and Adyen's signatures go into it",
     "--id <id>": "The event's id; repeat one to send a duplicate",
     ...HEADER,
     ...ENDPOINT_ID,

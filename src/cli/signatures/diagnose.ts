@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { VerificationError, type Verified, verifier } from "../../signing/index.ts";
 import { PROVIDER_NAMES, PROVIDERS, type ProviderName } from "../../signing/providers.ts";
-import { DEFAULT_TOLERANCE } from "../../signing/source.ts";
+import { skewOf, toleranceOf } from "../../signing/source.ts";
 import { formatSpan, formatTime } from "../frame/text.ts";
 import { MISTAKES, type Mistake, type Trial } from "./mistakes.ts";
 import { findRecipe } from "./recipe.ts";
@@ -89,8 +89,8 @@ function* trials(trial: Trial): Generator<[Trial, Mistake[]]> {
 }
 
 function ageFindings(provider: ProviderName, { sentAt }: Verified, now: number): Finding[] {
-  const tolerance = (PROVIDERS[provider].tolerance ?? DEFAULT_TOLERANCE) * 1000;
-  if (sentAt === undefined || Math.abs(now - sentAt) < tolerance + 1000) return [];
+  const tolerance = toleranceOf(PROVIDERS[provider]);
+  if (sentAt === undefined || Math.abs(skewOf(sentAt, now)) <= tolerance) return [];
   if (sentAt < TOO_EARLY || sentAt > TOO_LATE) {
     const [is, wanted] = sentAt > TOO_LATE ? ["milliseconds", "seconds"] : ["seconds", "milliseconds"];
     const explanation = `The timestamp is in ${is}, where this scheme has ${wanted}. The sender must fix that.`;
@@ -99,7 +99,7 @@ function ageFindings(provider: ProviderName, { sentAt }: Verified, now: number):
   const isPast = sentAt < now;
   const explanation =
     `It was signed at ${formatTime(sentAt)}, ${formatSpan(Math.abs(now - sentAt))} ${isPast ? "ago" : "from now"}, ` +
-    `and a receiver allows ${formatSpan(tolerance)}. Check both clocks` +
+    `and a receiver allows ${formatSpan(tolerance * 1000)}. Check both clocks` +
     (isPast ? ", or if it was captured earlier, say when with --at." : ".");
   return [{ cause: isPast ? "stale_timestamp" : "future_timestamp", explanation }];
 }

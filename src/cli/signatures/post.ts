@@ -1,5 +1,4 @@
 import { KIB } from "../../model/units.ts";
-import { VERSION } from "../../model/version.ts";
 import type { SignedRequest } from "../../signing/index.ts";
 import { EXIT } from "../frame/command.ts";
 import { CliError, messageOf } from "../frame/errors.ts";
@@ -9,9 +8,8 @@ const MAX_ANSWER = 64 * KIB;
 
 /** Sends a signed request to the user's own receiver. */
 export async function post(request: SignedRequest, timeout: number, signal?: AbortSignal): Promise<HttpAnswer> {
-  const { method, body } = request;
+  const { method, headers, body } = request;
   const url = new URL(request.url);
-  const headers = { "user-agent": `hookwright-cli/${VERSION}`, ...request.headers };
   try {
     return await exchange(url, { method, headers, body, timeout, maxBytes: MAX_ANSWER, signal });
   } catch (error) {

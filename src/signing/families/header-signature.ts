@@ -36,6 +36,11 @@ function labelOf(format: string, placeholder: string): string | undefined {
   return entry?.trim().slice(0, -placeholder.length);
 }
 
+/** Which entry is a timestamp that has no label. After the signatures, of which there may be several, it is the last. */
+function bareTimestampAt(format: string): number {
+  return format.endsWith("{ts}") ? -1 : format.split(ENTRY_SEPARATOR).findIndex((entry) => entry.trim() === "{ts}");
+}
+
 function valuesLabelled(label: string, entries: string[]): string[] {
   return entries.filter((entry) => entry.startsWith(label)).map((entry) => entry.slice(label.length));
 }
@@ -48,15 +53,16 @@ export function headerFamily(scheme: HeaderScheme): Family {
   const contentOf = compileContent(content);
   const signatureLabel = labelOf(format, "{signature}") ?? "";
   const timestampLabel = labelOf(format, "{ts}");
+  const timestampAt = timestampLabel === "" ? bareTimestampAt(format) : 0;
   const timestampHeader = headerNamedBy(scheme.timestamp?.trim() ?? "");
   const readFromBody = compileSelector(scheme.timestamp);
   const isTimed = timestampLabel !== undefined || scheme.timestamp !== undefined;
   const timestampSource = timestampLabel === undefined ? timestampHeader : name;
   const alsoCheck = /url\}/i.test(content) ? "the URL is the public one that the provider called" : undefined;
-  const signsTimestamp = content.includes("{ts}");
+  const signsTimestamp = templateParts(content).some((part, index) => index % 2 === 1 && part === "ts");
 
   function timestampOf(request: Incoming, entries: string[]): string {
-    if (timestampLabel !== undefined) return valuesLabelled(timestampLabel, entries)[0] ?? "";
+    if (timestampLabel !== undefined) return valuesLabelled(timestampLabel, entries).at(timestampAt) ?? "";
     return timestampHeader ? request.requireHeader(timestampHeader) : (readFromBody(request.fields, request) ?? "");
   }
 

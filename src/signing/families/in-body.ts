@@ -1,20 +1,20 @@
 // Signatures that stand inside the body and cover a few of its fields.
 import { randomBytes } from "node:crypto";
 import { type Fields, JsonValue } from "../fields.ts";
-import { isRecord, parsePayload } from "../payload.ts";
+import { isForm } from "../payload.ts";
 import { noMatchingSignature, VerificationError } from "../verification-error.ts";
 import { hmac } from "./algorithms.ts";
-import { type Authenticate, type Draft, type Family, formatTimestamp, parseTimestamp } from "./family.ts";
+import { type Authenticate, type Family, formatTimestamp, parseTimestamp } from "./family.ts";
 
 function lacking(what: string): VerificationError {
   return new VerificationError("malformed_body", `The body must have ${what}`);
 }
 
-function rewriteJson(draft: Draft, change: (payload: Record<string, unknown>) => void): void {
-  const payload = parsePayload(draft.body, undefined);
-  if (!isRecord(payload)) throw lacking("a JSON object to put the signature in");
-  change(payload);
-  draft.body = Buffer.from(JSON.stringify(payload));
+/** A form with these fields set, and its other bytes as they were. */
+function formWith(form: Buffer, fields: Record<string, string>): Buffer {
+  const isOther = (pair: string): boolean => pair !== "" && !Object.hasOwn(fields, pair.replace(/=.*/s, ""));
+  const others = form.toString("latin1").split("&").filter(isOther);
+  return Buffer.from([...others, new URLSearchParams(fields)].join("&"), "latin1");
 }
 
 const MAILGUN = hmac("sha256", "hex");
@@ -37,13 +37,16 @@ export const mailgunFamily: Family = {
   sign(draft, { secret, nowMs }): void {
     const timestamp = formatTimestamp(nowMs);
     const token = randomBytes(25).toString("hex");
-    rewriteJson(draft, (payload) => {
-      payload.signature = { timestamp, token, signature: MAILGUN.sign(secret, [timestamp, token]) };
-    });
+    const fields = { timestamp, token, signature: MAILGUN.sign(secret, [timestamp, token]) };
+    const json = new JsonValue(draft.body);
+    if (json.isObject) draft.body = json.with(["signature"], fields);
+    else if (isForm(draft.headers["content-type"])) draft.body = formWith(draft.body, fields);
+    else throw lacking("a JSON object or a form to put the signature in");
   },
 };
 
 const ADYEN = hmac("sha256", "base64", "hex");
+const ADYEN_SIGNATURE_PATH = ["NotificationRequestItem", "additionalData", "hmacSignature"];
 const ADYEN_SIGNED_PATHS = [
   "pspReference",
   "originalReference",
@@ -66,7 +69,7 @@ export const adyenFamily: Family = {
       const items = json.at(["notificationItems"])?.elements();
       if (!items?.length) throw lacking("at least one of notificationItems, as JSON");
       for (const item of items) {
-        const signature = item.text(["NotificationRequestItem", "additionalData", "hmacSignature"]);
+        const signature = item.text(ADYEN_SIGNATURE_PATH);
         if (!signature) throw lacking("additionalData.hmacSignature in every item");
         if (!matches(adyenContent(item), [signature])) throw noMatchingSignature("no item was changed");
       }
@@ -75,14 +78,12 @@ export const adyenFamily: Family = {
   },
 
   sign(draft, { secret }): void {
-    rewriteJson(draft, ({ notificationItems }) => {
-      if (!Array.isArray(notificationItems)) throw lacking("notificationItems");
-      for (const item of notificationItems) {
-        const event: unknown = item?.NotificationRequestItem;
-        if (!isRecord(event)) throw lacking("a NotificationRequestItem in every item");
-        const hmacSignature = ADYEN.sign(secret, adyenContent(new JsonValue(Buffer.from(JSON.stringify(item)))));
-        event.additionalData = { ...(isRecord(event.additionalData) ? event.additionalData : {}), hmacSignature };
-      }
-    });
+    const items = new JsonValue(draft.body).at(["notificationItems"])?.elements();
+    if (!items) throw lacking("notificationItems");
+    for (const [index, item] of items.entries()) {
+      if (!item.at(["NotificationRequestItem"])?.isObject) throw lacking("a NotificationRequestItem in every item");
+      const path = ["notificationItems", String(index), ...ADYEN_SIGNATURE_PATH];
+      draft.body = new JsonValue(draft.body).with(path, ADYEN.sign(secret, adyenContent(item)));
+    }
   },
 };

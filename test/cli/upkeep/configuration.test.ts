@@ -120,6 +120,21 @@ test("an edited file changes only what it names, and keeps headers whose values 
   ]);
 });
 
+test("credentials in a URL are sent, and are no difference in a dry run", async () => {
+  const receiver = await startReceiver();
+  const node = await startNode("sqlite");
+  const changes = async (password: string, ...flags: string[]) => {
+    const endpoints = [{ url: receiver.url.replace("//", `//user:${password}@`) }];
+    const file = { hookwright: 1, applications: [{ uid: "acme", name: "acme", endpoints }] };
+    return (await load(node, file, ...flags)).json().changes;
+  };
+  await changes("one");
+  expect([await changes("one", "--dry-run"), await changes("one")]).toEqual([[], []]);
+  expect(await changes("two")).toMatchObject([{ outcome: "updated", fields: ["url"] }]);
+  await node.send();
+  expect((await receiver.received(1))[0]?.headers.authorization).toBe(`Basic ${btoa("user:two")}`);
+});
+
 test("an entry that the server refuses fails alone, and a source takes its secret from the file", async () => {
   const node = await startNode("sqlite");
   const sources = [

@@ -16,7 +16,7 @@ import {
   SOURCES,
 } from "./read.ts";
 import { isRefusal, type Report } from "./report.ts";
-import type { WantedEndpoint } from "./target.ts";
+import type { WantedEndpoint } from "./target-endpoints.ts";
 
 /** A rate limit may last a while, and giving up would only move the wait to the next run. */
 const PATIENT_WAITS = [100, 400, 1000, 2000, 4000, 8000, 15_000, 30_000, 30_000, 30_000];
@@ -39,13 +39,7 @@ export class SvixApi extends Api {
   override request(method: string, route: string, options?: CallOptions): Promise<HttpAnswer> {
     return super.request(method, route, options).catch((error: unknown) => {
       if (!(error instanceof ApiError)) throw error;
-      throw new ApiError(
-        `Svix: ${error.message}`,
-        error.status,
-        error.code,
-        error.problems,
-        "Check --from and SVIX_AUTH_TOKEN.",
-      );
+      throw new ApiError(`Svix: ${error.message}`, error.status, "Check --from and SVIX_AUTH_TOKEN.");
     });
   }
 }
