@@ -1,9 +1,9 @@
 // Renders docs/providers.md from the rows. To write it: npx vitest run test/signing/providers-doc --update
 import { listProviders } from "../src/signing/provider-info.ts";
-import { PROVIDERS } from "../src/signing/providers.ts";
+import { PROVIDERS } from "../src/signing/providers/index.ts";
 import type { Provider, Scheme } from "../src/signing/row.ts";
 import { isRule, type Rule, type Selector } from "../src/signing/selector.ts";
-import { DEFAULT_TOLERANCE, eventIdOf } from "../src/signing/source.ts";
+import { eventIdOf, toleranceOf } from "../src/signing/source.ts";
 
 const code = (text: string): string => `\`${text}\``;
 
@@ -33,7 +33,9 @@ function describeScheme(scheme: Scheme): string {
   }
 }
 
-function describeWindow({ scheme, tolerance = DEFAULT_TOLERANCE }: Provider): string {
+function describeWindow(provider: Provider): string {
+  const { scheme } = provider;
+  const tolerance = toleranceOf(provider);
   const isTimed =
     ["standard-webhooks", "mailgun"].includes(scheme.family) ||
     "timestamp" in scheme ||
@@ -59,7 +61,7 @@ export function renderProvidersDoc(): string {
     const list = facts.map((fact) => `- ${fact}`).join("\n");
     return [`## ${displayName}`, list, caveats.join(" ")].filter(Boolean).join("\n\n");
   });
-  const introduction = `<!-- Generated from src/signing/providers.ts: npx vitest run test/signing/providers-doc --update -->
+  const introduction = `<!-- Generated from src/signing/providers/: npx vitest run test/signing/providers-doc --update -->
 
 # Providers
 

@@ -20,7 +20,7 @@ export type SignatureScheme = (typeof SIGNATURE_SCHEMES)[number];
 const MIN_SECRET_BYTES = 24;
 const MAX_SECRET_BYTES = 75;
 
-export interface SigningKeys {
+interface SigningKeys {
   secret: string;
   /** The `whsk_` key of the `ed25519` scheme. */
   signingKey?: string;
@@ -28,7 +28,7 @@ export interface SigningKeys {
   expiresAt?: number;
 }
 
-export interface SignerOptions {
+interface SignerOptions {
   endpointId: string;
   schemes: readonly SignatureScheme[];
   /** Newest first. */

@@ -1,4 +1,4 @@
-import { PROVIDER_NAMES, PROVIDERS, type ProviderName } from "./providers.ts";
+import { PROVIDER_NAMES, PROVIDERS, type ProviderName } from "./providers/index.ts";
 import { eventIdOf } from "./source.ts";
 
 /** What a set-up screen shows. The texts use Markdown's backticks for names. */

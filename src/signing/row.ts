@@ -36,7 +36,7 @@ export interface HeaderScheme {
   timestampUnit?: TimestampUnit;
 }
 
-export interface TokenScheme {
+interface TokenScheme {
   family: "token";
   header: string;
 }

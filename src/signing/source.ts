@@ -7,7 +7,7 @@ import { challengeResponse } from "./families/standard-webhooks.ts";
 import type { Fields, JsonValue } from "./fields.ts";
 import { Incoming } from "./incoming.ts";
 import { FORM_TYPE, isRecord } from "./payload.ts";
-import { PROVIDER_NAMES, PROVIDERS, type ProviderName } from "./providers.ts";
+import { PROVIDER_NAMES, PROVIDERS, type ProviderName } from "./providers/index.ts";
 import { emptyReply } from "./replies.ts";
 import type { CustomProvider, HandshakeResult, Provider } from "./row.ts";
 import { standardId } from "./rules.ts";

@@ -1,5 +1,5 @@
 // The `type` of a source in Svix's ingest API is a closed list, which its SDKs refuse to see extended.
-import type { ProviderName } from "./providers.ts";
+import type { ProviderName } from "./providers/index.ts";
 
 const SIGNED_BY_SVIX = [
   "beehiiv",

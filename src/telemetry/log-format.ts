@@ -1,8 +1,7 @@
 import { styleText } from "node:util";
+import { inert } from "../model/text.ts";
 
 const COLOURS = { debug: "gray", info: "green", warn: "yellow", error: "red" } as const;
-/** What JSON leaves as it is, but a terminal obeys: more controls, line separators and changes of direction. */
-const UNPRINTABLE = /[\u007f-\u009f\u2028\u2029\p{Bidi_Control}]/gu;
 
 interface Entry {
   level: keyof typeof COLOURS;
@@ -10,12 +9,8 @@ interface Entry {
   msg?: string;
 }
 
-export function escapeUnprintable(json: string): string {
-  return json.replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
-}
-
 function shown(value: unknown, plain: RegExp): string {
-  return typeof value === "string" && plain.test(value) ? value : escapeUnprintable(JSON.stringify(value));
+  return typeof value === "string" && plain.test(value) ? value : inert(JSON.stringify(value));
 }
 
 /** A line of JSON as `12:00:00.000 WARN  attempt failed cause=timeout`. */

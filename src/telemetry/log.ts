@@ -1,7 +1,8 @@
 import { type DestinationStream, type Logger, type LoggerOptions, pino, stdTimeFunctions } from "pino";
 import { type Clock, systemClock } from "../model/clock.ts";
+import { inert } from "../model/text.ts";
 import { SECOND } from "../model/units.ts";
-import { escapeUnprintable, readableLine } from "./log-format.ts";
+import { readableLine } from "./log-format.ts";
 import { writeToStderr } from "./stderr.ts";
 
 export type Log = Pick<Logger, "debug" | "info" | "warn" | "error" | "isLevelEnabled">;
@@ -65,7 +66,7 @@ function rateLimit(clock: Clock): LoggerOptions["hooks"] {
 const stderr: DestinationStream = {
   write(json) {
     const { isTTY } = process.stderr;
-    writeToStderr(isTTY ? readableLine(json, process.stderr.hasColors()) : escapeUnprintable(json));
+    writeToStderr(isTTY ? readableLine(json, process.stderr.hasColors()) : `${inert(json.trimEnd())}\n`);
   },
 };
 

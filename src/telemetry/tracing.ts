@@ -4,7 +4,7 @@ import type { FailureCause } from "../model/failure.ts";
 import type { EndpointRecord, MessageDetails, MessageRecord } from "../model/records.ts";
 import { VERSION } from "../model/version.ts";
 
-export interface AttemptSpan {
+interface AttemptSpan {
   traceparent: string;
   end(result: { status: number; cause: FailureCause | undefined }): void;
 }

@@ -2,7 +2,7 @@ import { createHmac } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { listProviders, sign, testKeys, VerificationError, verifier } from "../../src/signing/index.ts";
-import { PROVIDERS } from "../../src/signing/providers.ts";
+import { PROVIDERS } from "../../src/signing/providers/index.ts";
 import { eventIdOf } from "../../src/signing/source.ts";
 
 const T0 = 1_790_000_000_000;

@@ -28,7 +28,7 @@ export interface MatchReport {
   strangers: number;
 }
 
-export interface Matching {
+interface Matching {
   addLine(entry: AccessLogEntry): void;
   /** Looks up the attempts that ended while the log was being written. */
   report(from: number, to: number): Promise<MatchReport>;

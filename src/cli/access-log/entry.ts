@@ -4,25 +4,23 @@ import { compileLogFormat } from "./log-format.ts";
 
 /** One request. Its texts hold no control characters. */
 export interface AccessLogEntry {
-  line: number;
   /** When nginx finished the request, in milliseconds since 1970. */
   time: number;
   method: string | undefined;
   /** Without query string and ingest URL token. Undefined if the client sent no request that nginx could read. */
   path: string | undefined;
   status: number;
-  userAgent: string | undefined;
   durationMs: number | undefined;
   webhookId: string | undefined;
 }
 
 /** Returns undefined for a line that does not fit the format. */
-export type LineParser = (text: string, line: number) => AccessLogEntry | undefined;
+type LineParser = (text: string) => AccessLogEntry | undefined;
 
 const timeVariables = ["msec", "time_iso8601", "time_local"];
 /** `$redacted_uri` is defined by deploy/nginx.conf. */
 const pathVariables = ["request", "request_uri", "uri", "redacted_uri"];
-const otherVariables = ["request_method", "request_time", "http_user_agent", "http_webhook_id", "http_svix_id"];
+const otherVariables = ["request_method", "request_time", "http_webhook_id", "http_svix_id"];
 
 export function lineParser(format: string): LineParser {
   const wanted = [...timeVariables, ...pathVariables, "status", ...otherVariables];
@@ -33,7 +31,7 @@ export function lineParser(format: string): LineParser {
     return group;
   };
   const [timeAt, pathAt, statusAt] = [required(timeVariables), required(pathVariables), required(["status"])];
-  const [methodAt, durationAt, agentAt, webhookIdAt, svixIdAt] = otherVariables.map((name) => groups.get(name));
+  const [methodAt, durationAt, webhookIdAt, svixIdAt] = otherVariables.map((name) => groups.get(name));
   const hasRequestLine = groups.has("request");
 
   const textAt = (match: RegExpExecArray, group: number | undefined): string | undefined => {
@@ -44,7 +42,7 @@ export function lineParser(format: string): LineParser {
   let timeText = "";
   let time = Number.NaN;
 
-  return (text, line) => {
+  return (text) => {
     // Untrimmed is for formats whose first or last value may be empty.
     const match = pattern.exec(text.trim()) ?? pattern.exec(text.replace(/^\uFEFF|\r$/g, ""));
     if (!match) return undefined;
@@ -63,12 +61,10 @@ export function lineParser(format: string): LineParser {
     }
     const webhookId = textAt(match, webhookIdAt) ?? textAt(match, svixIdAt);
     return {
-      line,
       time,
       method,
       path: target && safePath(target),
       status: Number(match[statusAt]),
-      userAgent: textAt(match, agentAt),
       durationMs: durationAt && Math.round(Number(match[durationAt]) * 1000),
       webhookId: webhookId && detached(webhookId),
     };

@@ -1,6 +1,6 @@
 import { badRequest } from "../../model/errors.ts";
 
-export interface LogFormat {
+interface LogFormat {
   /** Matches a whole line. */
   pattern: RegExp;
   /** The capture group of each wanted variable that the format has. */

@@ -8,7 +8,7 @@ import { plural } from "../frame/text.ts";
 import { duration, optional, time } from "../frame/values.ts";
 import { startMatching } from "./attempts.ts";
 import { type AccessLogEntry, lineParser } from "./entry.ts";
-import { readAccessLog } from "./read.ts";
+import { type BadLine, readAccessLog } from "./read.ts";
 import { showMatch, showSummary } from "./show.ts";
 import { AccessLogSummary, looksLikeWebhook } from "./summary.ts";
 
@@ -43,24 +43,16 @@ async function readLog(
 ): Promise<void> {
   const { name, size, stream } = await openInput(cli, file);
   const progress = cli.out.progress(`Reading ${name}`, { total: size, unit: "bytes" });
-  async function* counted(): AsyncGenerator<Buffer> {
-    for await (const chunk of stream) {
-      progress.done += chunk.length;
-      yield chunk;
-    }
-  }
-  let [read, unread, firstProblem] = [0, 0, ""];
-  const wrongFormat = (): CliError =>
-    new CliError(`${name}: ${firstProblem}`, {
-      hint: firstProblem.includes("log format") ? "Give nginx.conf's log_format with --format." : undefined,
-    });
-  function onBadLine({ message }: { message: string }): void {
-    firstProblem ||= message;
-    if (++unread === HOPELESS && read === 0) throw wrongFormat();
+  let [read, unread] = [0, 0];
+  let wrongFormat: CliError | undefined;
+  function onBadLine({ message, misfit }: BadLine): void {
+    const hint = misfit ? "Give nginx.conf's log_format with --format." : undefined;
+    wrongFormat ??= new CliError(`${name}: ${message}`, { hint });
+    if (++unread === HOPELESS && read === 0) throw wrongFormat;
     if (bad.count++ < NAMED_BAD_LINES) bad.messages.push(`${name}: ${message}`);
   }
   try {
-    for await (const entries of readAccessLog(asUtf8(counted()), { format, onBadLine })) {
+    for await (const entries of readAccessLog(asUtf8(progress.counting(stream)), { format, onBadLine })) {
       read += entries.length;
       for (const entry of entries) take(entry);
     }
@@ -68,7 +60,7 @@ async function readLog(
     throw error instanceof HookwrightError ? new CliError(`${name}: ${error.message}`) : error;
   }
   progress.end();
-  if (read === 0 && unread > 0) throw wrongFormat();
+  if (read === 0 && wrongFormat) throw wrongFormat;
 }
 
 export async function logs(cli: Cli, input: LogsInput): Promise<number> {

@@ -4,11 +4,18 @@ import { createGunzip } from "node:zlib";
 import { badRequest } from "../../model/errors.ts";
 import { type AccessLogEntry, lineParser } from "./entry.ts";
 
+export interface BadLine {
+  /** Names the line by its number. */
+  message: string;
+  /** Whether another log format might read it. */
+  misfit: boolean;
+}
+
 export interface ReadOptions {
-  /** `combined` (the default), or a `log_format` as nginx.conf has it. */
-  format?: string;
-  /** Hears of each bad line, and reading goes on. Without it, the first bad line is thrown. */
-  onBadLine?(bad: { line: number; message: string }): void;
+  /** `combined`, or a `log_format` as nginx.conf has it. */
+  format: string;
+  /** Reading goes on, unless it throws. */
+  onBadLine(bad: BadLine): void;
 }
 
 /** Several times what nginx's default header buffers can fill, even with each byte escaped. */
@@ -17,7 +24,7 @@ export const maxLineLength = 262_144;
 /** Reads a plain or gzip log, such as `createReadStream(path)` or standard input, and yields its entries in batches. */
 export async function* readAccessLog(
   source: AsyncIterable<Buffer>,
-  { format = "combined", onBadLine }: ReadOptions = {},
+  { format, onBadLine }: ReadOptions,
 ): AsyncGenerator<AccessLogEntry[]> {
   const parse = lineParser(format);
   let line = 1;
@@ -25,11 +32,7 @@ export async function* readAccessLog(
   let skipping = false;
 
   // A line is never quoted, since it may hold a token.
-  const refuse = (problem: string): void => {
-    const message = `Line ${line} ${problem}.`;
-    if (!onBadLine) throw badRequest(message);
-    onBadLine({ line, message });
-  };
+  const refuse = (problem: string, misfit = false): void => onBadLine({ message: `Line ${line} ${problem}.`, misfit });
 
   for await (const chunk of textOf(source)) {
     const entries: AccessLogEntry[] = [];
@@ -42,11 +45,11 @@ export async function* readAccessLog(
       }
       if (index === pieces.length - 1) break;
 
-      const entry = parse(unfinished, line);
+      const entry = parse(unfinished);
       if (entry) entries.push(entry);
       else if (unfinished.includes("\0")) refuse("has zero bytes: the file is not UTF-8 text or gzip");
       else if (unfinished.trim().includes("\r")) refuse("has a CR inside: lines must end in LF or CRLF");
-      else if (unfinished.trim()) refuse("does not fit the log format");
+      else if (unfinished.trim()) refuse("does not fit the log format", true);
       unfinished = "";
       skipping = false;
       line++;

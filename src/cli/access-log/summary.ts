@@ -20,7 +20,7 @@ export interface AccessLogReport extends Counts {
   buckets: Array<Counts & { start: number }>;
 }
 
-export interface SummaryOptions {
+interface SummaryOptions {
   maxPaths?: number;
   /** Buckets begin a minute wide, and widen until there are no more than this. */
   maxBuckets?: number;

@@ -1,8 +1,8 @@
-import { API_OPTIONS, type CommandSpec, LIST_OPTIONS, OWNER, WINDOW_OPTIONS } from "../frame/command.ts";
+import { API_OPTIONS, type CommandSpec, LIST_OPTIONS, OWNER, SCOPE_OPTIONS, WINDOW_OPTIONS } from "../frame/command.ts";
 import { HEADER, SECRET, TIMEOUT } from "../signatures/commands.ts";
 
 const TYPES = { "--type <type>": { description: "An event type", repeat: true } };
-const FEED = { "--app <app>": OWNER, "--endpoint <endpoint>": "An endpoint's id or, with --app, its uid", ...TYPES };
+const FEED = { ...SCOPE_OPTIONS, ...TYPES };
 const MESSAGE = { "<app>": OWNER, "<message>": "Its id, its event id or its provider's id" };
 
 export const LISTEN: CommandSpec = {

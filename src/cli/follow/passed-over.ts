@@ -4,7 +4,7 @@ import type { MessageSummaryOut } from "../../model/schemas/insight.ts";
 import type { Api } from "../frame/api.ts";
 import { baseOf } from "../manage/owner.ts";
 
-export interface PassedOver {
+interface PassedOver {
   endpoint: string;
   reason: string;
 }

@@ -9,12 +9,13 @@ import {
   type Settings,
   variableOf,
 } from "../../model/settings.ts";
+import { inert } from "../../model/text.ts";
 import { Api } from "./api.ts";
 import { EXIT } from "./command.ts";
 import { asCliError, CliError, usageError } from "./errors.ts";
 import { parseUrl } from "./http.ts";
 import { type Environment, Output, type Streams } from "./output.ts";
-import { dim, inert, red } from "./text.ts";
+import { dim, red } from "./text.ts";
 
 /** What a command gets of the process. Tests pass their own. */
 export interface Host extends Streams, Pick<EventEmitter, "on" | "off"> {

@@ -55,6 +55,11 @@ export const WINDOW_OPTIONS = {
 
 export const OWNER = "An application's id or uid, source:<uid>, or alerts";
 
+export const SCOPE_OPTIONS = {
+  "--app <app>": OWNER,
+  "--endpoint <endpoint>": "An endpoint's id or, with --app, its uid",
+};
+
 export function flagOf(name: string): string {
   return `--${name.replace(/[A-Z]/g, "-$&").toLowerCase()}`;
 }

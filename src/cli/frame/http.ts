@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import { VERSION } from "../../model/version.ts";
 import { usageError } from "./errors.ts";
 
-export interface HttpRequest {
+interface HttpRequest {
   method: string;
   headers: Record<string, string>;
   body?: Uint8Array | string;

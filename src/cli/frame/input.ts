@@ -93,7 +93,7 @@ export function jsonProblem(error: unknown): { offset: number; problem: string }
 }
 
 /** The bytes of the one JSON value in a text, without what surrounds it. */
-export async function exactJson(name: string, content: Buffer): Promise<Buffer> {
+async function exactJson(name: string, content: Buffer): Promise<Buffer> {
   const bytes = await textBytes(name, content);
   try {
     const { start, end } = scanDocument(bytes, LIMITS.payloadDepth);

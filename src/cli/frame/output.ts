@@ -1,8 +1,9 @@
 import type { Writable } from "node:stream";
+import { inert } from "../../model/text.ts";
 import { Progress, type ProgressOptions } from "./progress.ts";
-import { dim, inert, render, type Text, widthOf, yellow } from "./text.ts";
+import { dim, render, type Text, widthOf, yellow } from "./text.ts";
 
-export type Stream = Writable & { isTTY?: boolean; columns?: number };
+type Stream = Writable & { isTTY?: boolean; columns?: number };
 export type Environment = Record<string, string | undefined>;
 
 export interface Streams {

@@ -1,5 +1,6 @@
 import type { Writable } from "node:stream";
-import { formatBytes, formatCount, formatSpan, inert } from "./text.ts";
+import { inert } from "../../model/text.ts";
+import { formatBytes, formatCount, formatSpan } from "./text.ts";
 
 export interface ProgressOptions {
   /** Without it, a spinner stands in for the bar. */
@@ -31,6 +32,14 @@ export class Progress {
     this.total = total;
     this.#format = unit === "bytes" ? formatBytes : formatCount;
     this.#timer = terminal && setInterval(() => this.#draw(), FRAME_MS).unref();
+  }
+
+  /** Passes a stream's chunks on, and counts their bytes as done. */
+  async *counting(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+    for await (const chunk of chunks) {
+      this.done += chunk.length;
+      yield chunk;
+    }
   }
 
   erase(): void {

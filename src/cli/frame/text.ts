@@ -1,3 +1,5 @@
+import { inert } from "../../model/text.ts";
+
 /** Colour travels beside the text, never in it, so that every string can be made harmless as it is written. */
 export interface Styled {
   text: string;
@@ -16,18 +18,6 @@ export const red = style(31);
 export const green = style(32);
 export const yellow = style(33);
 export const cyan = style(36);
-
-/** Control characters, line separators, and the marks that reorder text. */
-const ACTIVE = /[\p{Cc}\u2028\u2029\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/gu;
-const SHORT_ESCAPES: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
-
-/** Spells what a terminal would act on as JSON does, so compact JSON keeps its meaning. */
-export function inert(text: string): string {
-  return text.replace(
-    ACTIVE,
-    (mark) => SHORT_ESCAPES[mark] ?? `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-}
 
 export function render(text: Text, colour = false): string {
   if (text === null || text === undefined || text === false) return "";

@@ -4,7 +4,7 @@ import { path } from "../frame/api.ts";
 import type { Cli } from "../frame/cli.ts";
 import { bold, formatTime } from "../frame/text.ts";
 import { integer, optional, pairs, seconds } from "../frame/values.ts";
-import { bodyOf, type ListInput, metadataText, patch, printList, remove } from "./resource.ts";
+import { bodyOf, type ListInput, metadataText, patch, printList, rateText, remove } from "./resource.ts";
 
 interface AppInput {
   app: string;
@@ -19,7 +19,7 @@ function show({ out }: Cli, verb: string, app: ApplicationOut): void {
   out.json(app);
   out.line(verb, bold(app.name));
   const { id, uid, throttleRate, metadata, createdAt } = app;
-  const rate = throttleRate ? `${throttleRate} a second` : undefined;
+  const rate = rateText(throttleRate);
   out.fields({ id, uid, rate, metadata: metadataText(metadata), created: formatTime(createdAt) });
 }
 

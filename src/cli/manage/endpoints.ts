@@ -8,7 +8,7 @@ import { bold, formatCount, formatTime, green, red, type Styled, yellow } from "
 import { integer, list as listOf, optional, pairs, seconds, windowOf } from "../frame/values.ts";
 import { showAccepted } from "../outcome.ts";
 import { findOwner } from "./owner.ts";
-import { bodyOf, type ListInput, metadataText, patch, printList, remove } from "./resource.ts";
+import { bodyOf, type ListInput, metadataText, patch, printList, rateText, remove } from "./resource.ts";
 import { followTask } from "./task.ts";
 
 interface Target {
@@ -76,7 +76,7 @@ function show({ out }: Cli, verb: string, endpoint: EndpointOut, more: Record<st
     schemes: endpoint.signatureSchemes.join(", "),
     retries: retrySchedule && scheduleText(retrySchedule),
     timeout,
-    rate: throttleRate ? `${throttleRate} a second` : undefined,
+    rate: rateText(throttleRate),
     concurrency: endpoint.maxConcurrency,
     ordered: endpoint.ordered && "yes",
     "after a dead letter": endpoint.pauseOnDeadLetter && "pause",

@@ -82,3 +82,7 @@ export function metadataText(metadata: Record<string, string>): string {
     .map((entry) => entry.join("="))
     .join(" ");
 }
+
+export function rateText(rate: number | null | undefined): string | undefined {
+  return rate ? `${rate} a second` : undefined;
+}

@@ -1,10 +1,11 @@
 import type { RejectionsOut, RotateTokenOut, SourceOut, SourceStats } from "../../model/schemas/sources.ts";
 import type { Cli } from "../frame/cli.ts";
 import { secretOption } from "../frame/input.ts";
+import { SOURCES } from "../frame/routes.ts";
 import { bold, cyan, formatCount, formatTime, red, yellow } from "../frame/text.ts";
 import { optional, pairs, seconds } from "../frame/values.ts";
 import { providerNamed } from "../signatures/provider.ts";
-import { baseOf, SOURCES } from "./owner.ts";
+import { bareName, baseOf } from "./owner.ts";
 import { bodyOf, type ListInput, metadataText, patch, printList, remove } from "./resource.ts";
 
 interface SourceInput {
@@ -19,7 +20,7 @@ interface SourceInput {
   fields?: string;
 }
 
-const routeOf = ({ source }: SourceInput): string => baseOf({ kind: "source", id: source.replace(/^source:/i, "") });
+const routeOf = ({ source }: SourceInput): string => baseOf({ kind: "source", id: bareName(source) });
 const providerOf = ({ provider }: SourceOut): string => (typeof provider === "string" ? provider : "custom");
 
 function show({ out }: Cli, verb: string, source: SourceOut, more: Record<string, string> = {}): void {

@@ -1,9 +1,7 @@
-import { existsSync } from "node:fs";
 import type { NewTokenOut, TokenOut } from "../../model/schemas/access.ts";
 import { parseDuration } from "../../model/units.ts";
 import { path } from "../frame/api.ts";
 import type { Cli } from "../frame/cli.ts";
-import { CliError } from "../frame/errors.ts";
 import { dim, formatTime } from "../frame/text.ts";
 import { time } from "../frame/values.ts";
 import { labelOf, scopeOf } from "./owner.ts";
@@ -17,7 +15,7 @@ interface TokenInput {
 }
 
 /** The token stands alone on stdout, for `$(...)`. */
-function showNew({ out }: Cli, made: NewTokenOut): void {
+export function showNew({ out }: Cli, made: NewTokenOut): void {
   out.json(made);
   out.line(made.token);
   if (!out.isJson) out.note(dim(`Made ${made.id}, with the role ${made.role}. The token is shown only this once.`));
@@ -50,19 +48,4 @@ export async function revoke(cli: Cli, { id }: { id: string }): Promise<void> {
   await cli.api.call("DELETE", path`auth/token/${id}`);
   cli.out.line(`Revoked ${id}.`);
   cli.out.json({ revoked: id });
-}
-
-export async function recover(cli: Cli): Promise<void> {
-  // It may hold what is left of the lost token, which would not pass as a setting.
-  delete cli.env.HOOKWRIGHT_TOKEN;
-  const { database } = cli.settings();
-  if (!/^postgres(ql)?:/i.test(database) && !existsSync(database)) {
-    throw new CliError(`there is no database at ${database}`, { hint: "Name the server's own with --database." });
-  }
-  const hooks = await cli.open({ migrate: false });
-  try {
-    showNew(cli, await hooks.tokens.create({ name: "Recovered admin token", role: "admin" }));
-  } finally {
-    await hooks.close();
-  }
 }

@@ -8,7 +8,7 @@ const BATCH_BYTES = 4 * MIB;
 const ABOUT_A_LINE = new Set([400, 409, 413, 422]);
 const [OPEN, COMMA, CLOSE] = ['{"messages":[', ",", "]}"].map((text) => Buffer.from(text)) as [Buffer, Buffer, Buffer];
 
-export interface BatchOptions {
+interface BatchOptions {
   route: string;
   /** The pieces of the message that a line stands for. */
   wrap(bytes: Buffer): Buffer[];

@@ -8,7 +8,7 @@ import { formatCount, formatSpan, plural } from "../frame/text.ts";
 import { BatchSender } from "./batches.ts";
 import { type Line, readLines } from "./lines.ts";
 
-export interface FileOptions {
+interface FileOptions {
   app: string;
   file: string;
   /** The start of a message, up to its payload, when the lines are only payloads. */
@@ -82,15 +82,9 @@ export async function sendFile(cli: Cli, { app, file, opening, firstLine, keepGo
     },
   });
 
-  async function* counted(): AsyncGenerator<Buffer> {
-    for await (const chunk of stream) {
-      progress.done += chunk.length;
-      progress.detail = `${formatCount(sender.sent)} sent`;
-      yield chunk;
-    }
-  }
   async function* wanted(): AsyncGenerator<Line[]> {
-    for await (const lines of readLines(asUtf8(counted()), !opening)) {
+    for await (const lines of readLines(asUtf8(progress.counting(stream)), !opening)) {
+      progress.detail = `${formatCount(sender.sent)} sent`;
       yield lines.filter(({ number }) => number >= firstLine);
     }
   }

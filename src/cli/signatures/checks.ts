@@ -1,6 +1,6 @@
 import { HOUR } from "../../model/units.ts";
 import { type SignedRequest, type SignOptions, sign, testKeys, verifier } from "../../signing/index.ts";
-import { PROVIDERS, type ProviderName } from "../../signing/providers.ts";
+import { PROVIDERS, type ProviderName } from "../../signing/providers/index.ts";
 import { sampleId, stamped } from "../../signing/sign.ts";
 import { toleranceOf } from "../../signing/source.ts";
 import { messageOf, usageError } from "../frame/errors.ts";

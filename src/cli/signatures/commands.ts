@@ -55,7 +55,7 @@ export const PROVIDERS: CommandSpec = {
   arguments: { "[name]": "Show this one's details" },
   options: { "--keys": "Make test keys in this provider's form" },
   examples: { "All of them": "hookwright providers", "A key pair to test with": "hookwright providers discord --keys" },
-  load: async () => (await import("./provider.ts")).providers,
+  load: async () => (await import("./list.ts")).providers,
 };
 
 export const VERIFY: CommandSpec = {

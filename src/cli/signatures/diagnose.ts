@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { VerificationError, type Verified, verifier } from "../../signing/index.ts";
-import { PROVIDER_NAMES, PROVIDERS, type ProviderName } from "../../signing/providers.ts";
+import { PROVIDER_NAMES, PROVIDERS, type ProviderName } from "../../signing/providers/index.ts";
 import { skewOf, toleranceOf } from "../../signing/source.ts";
 import { formatSpan, formatTime } from "../frame/text.ts";
 import { MISTAKES, type Mistake, type Trial } from "./mistakes.ts";
@@ -11,7 +11,7 @@ export interface Finding {
   explanation: string;
 }
 
-export interface Diagnosis {
+interface Diagnosis {
   /** The scheme that fits, or else the one expected. */
   provider: ProviderName | undefined;
   /** Whether the signature holds as it stands, whatever its age. */
@@ -20,7 +20,7 @@ export interface Diagnosis {
   findings: Finding[];
 }
 
-export interface Circumstances {
+interface Circumstances {
   provider: ProviderName | undefined;
   endpointId: string | undefined;
   now: number;

@@ -1,5 +1,7 @@
 // The usual ways in which a request or a secret comes to differ from what was signed, each with its undoing.
+
 import { isUtf8 } from "node:buffer";
+import { unicodeEscape } from "../../model/text.ts";
 import type { Capture } from "./capture.ts";
 
 export interface Trial extends Capture {
@@ -53,8 +55,6 @@ function layout(how: string, colon: string, comma: string, indent?: string): Mis
 function escapes(how: string, change: (text: string) => string): Mistake {
   return ofBody("body_rewritten", `The JSON was written again: what was signed had ${how}. ${RAW_BODY}`, change);
 }
-
-const unicodeEscape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
 function ofSecret(cause: string, explanation: string, change: (secret: string) => string): Mistake {
   return { cause, explanation, undo: ({ secret }) => ({ secret: change(secret) }) };

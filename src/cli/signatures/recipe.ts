@@ -1,5 +1,5 @@
 import { createHmac } from "node:crypto";
-import { PROVIDERS } from "../../signing/providers.ts";
+import { PROVIDERS } from "../../signing/providers/index.ts";
 import type { Trial } from "./mistakes.ts";
 
 const HASHES = ["sha256", "sha1", "sha512"];

@@ -1,6 +1,6 @@
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
-import { PROVIDERS } from "../../signing/providers.ts";
+import { PROVIDERS } from "../../signing/providers/index.ts";
 import type { Cli } from "../frame/cli.ts";
 import { EXIT } from "../frame/command.ts";
 import { usageError } from "../frame/errors.ts";

@@ -7,7 +7,7 @@ import { SqliteFile } from "../../store/sqlite/file.ts";
 import type { Cli } from "../frame/cli.ts";
 import { CliError, usageError } from "../frame/errors.ts";
 import { formatCount, plural } from "../frame/text.ts";
-import { bringUpToDate } from "./database.ts";
+import { bringUpToDate } from "./connect.ts";
 
 export async function copy(cli: Cli, { to }: { to: string }): Promise<void> {
   const settings = cli.settings();

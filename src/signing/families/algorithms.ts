@@ -8,7 +8,7 @@ import { decode, decodeKey } from "./family.ts";
 /** Whether any of the signatures holds under any of the keys. */
 export type Matcher = (content: Content, signatures: readonly string[]) => boolean;
 
-export interface Algorithm {
+interface Algorithm {
   matcher(secrets: readonly string[]): Matcher;
   sign(secret: string, content: Content): string;
 }

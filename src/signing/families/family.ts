@@ -28,7 +28,7 @@ export interface Draft {
   body: Buffer;
 }
 
-export interface Stamp {
+interface Stamp {
   secret: string;
   endpointId: string | undefined;
   id: string;

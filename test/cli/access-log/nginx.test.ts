@@ -12,8 +12,8 @@ const formats = {
                     '"$http_user_agent" "$http_x_forwarded_for" $upstream_status $request_time "$http_webhook_id" $http_svix_id';`,
   json: `log_format json escape=json '{"time":"$time_iso8601","method":"$request_method","uri":"$request_uri",'
     '"status":$status,"agent":"$http_user_agent","seconds":$request_time,"id":"$http_webhook_id","svix":"$http_svix_id"}';`,
-  tabs: String.raw`log_format tabs "$msec\t$request_method\t$uri$is_args$args\t$status\t\"$HTTP_USER_AGENT\"";`,
-  raw: `log_format raw escape=none '$time_local $request_method $scheme://$host$request_uri \${status} $http_user_agent';`,
+  tabs: String.raw`log_format tabs "$msec\t$request_method\t$uri$is_args$args\t$status\t\"$HTTP_WEBHOOK_ID\"";`,
+  raw: `log_format raw escape=none '$time_local $request_method $scheme://$host$request_uri \${status} $http_webhook_id';`,
 };
 const agents = fc.sample(
   fc.string({ unit: fc.constantFrom(...`"\\ x2[]{}',:-$ü😀`), maxLength: 30 }).map((text) => `a${text}z`),
@@ -44,8 +44,8 @@ beforeAll(async () => {
   await post("/ingest/api/v1/source/src_1/in/SECRET?key=SECRET", "Webhook-Id: msg_1");
   await post("/gone?key=SECRET", "Svix-Id: msg_2");
   await post("/large", `Content-Length: 5000\r\nAuthorization: Basic ${btoa("a name:word")}`);
-  for (const agent of agents) await post("/agents", `User-Agent: ${agent}`);
-  await post("/colour", "User-Agent: \x1b[31m");
+  for (const agent of agents) await post("/agents", `User-Agent: ${agent}\r\nWebhook-Id: ${agent}`);
+  await post("/colour", "Webhook-Id: \x1b[31m");
   await send("\x16\x03\x01 not http\r\n\r\n");
   await nginx.stop();
 });
@@ -59,11 +59,11 @@ it.each([
 ])("reads %s as nginx wrote it (%#)", async (file, format) => {
   const entries = await entriesOf(nginx.read(`${file}`), { format });
   expect(entries).toMatchObject([
-    { line: 1, method: "POST", path: "/ingest/api/v1/source/src_1/in/{token}", status: 204, userAgent: undefined },
+    { method: "POST", path: "/ingest/api/v1/source/src_1/in/{token}", status: 204 },
     { path: "/gone", status: 502 },
     { path: "/large", status: 413 },
-    ...agents.map((userAgent) => ({ path: "/agents", userAgent })),
-    { userAgent: String.raw`\x1b[31m` },
+    ...agents.map((agent) => ({ path: "/agents", webhookId: format && agent })),
+    { webhookId: format && String.raw`\x1b[31m` },
     { method: undefined, path: undefined, status: 400 },
   ]);
   expect(entries[0]?.time).toBeGreaterThan(started - 2000);

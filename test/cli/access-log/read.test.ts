@@ -4,16 +4,14 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { maxLineLength, readAccessLog } from "../../../src/cli/access-log/read.ts";
 import { AccessLogSummary, looksLikeWebhook } from "../../../src/cli/access-log/summary.ts";
-import { entriesOf } from "./entries.ts";
+import { entriesOf, throwBadLine } from "./entries.ts";
 
 const lineOf = (target = "/hook", method = "POST") =>
   `192.0.2.1 - - [05/Mar/2026:10:00:01 -0330] "${method} ${target} HTTP/1.1" 200 2 "-" "Stripe/1.0 ü"`;
 
 it("reads a combined line", async () => {
   const time = Date.parse("2026-03-05T13:30:01Z");
-  expect(await entriesOf(lineOf())).toEqual([
-    { line: 1, time, method: "POST", path: "/hook", status: 200, userAgent: "Stripe/1.0 ü" },
-  ]);
+  expect(await entriesOf(lineOf())).toEqual([{ time, method: "POST", path: "/hook", status: 200 }]);
   expect(await entriesOf("")).toEqual([]);
 });
 
@@ -72,9 +70,9 @@ it("names a bad line by its number, and never quotes it", async () => {
     "\n",
   );
   await expect(entriesOf(log)).rejects.toThrow(/^Line 3 does not fit the log format\.$/);
-  const bad: number[] = [];
-  expect(await entriesOf(log, { onBadLine: ({ line }) => bad.push(line) })).toMatchObject([{ line: 1 }, { line: 6 }]);
-  expect(bad).toEqual([3, 4, 5]);
+  const bad: string[] = [];
+  expect(await entriesOf(log, { onBadLine: ({ message }) => bad.push(message.slice(0, 6)) })).toHaveLength(2);
+  expect(bad).toEqual(["Line 3", "Line 4", "Line 5"]);
 });
 
 it("names the cause for CR line ends, UTF-16 and damaged gzip", async () => {
@@ -85,7 +83,9 @@ it("names the cause for CR line ends, UTF-16 and damaged gzip", async () => {
 
 it("refuses an endless line, and closes its source", async () => {
   const endless = new Readable({ read: () => endless.push(Buffer.alloc(65_536, "x")) });
-  await expect(readAccessLog(endless).next()).rejects.toThrow("Line 1 is longer than");
+  await expect(readAccessLog(endless, { format: "combined", onBadLine: throwBadLine }).next()).rejects.toThrow(
+    "Line 1 is longer than",
+  );
   expect(endless.destroyed).toBe(true);
 });
 
@@ -106,12 +106,10 @@ it("tells webhooks from page views", async () => {
 
 it("counts each entry once by path and once by time, within the limits", () => {
   const entry = fc.record({
-    line: fc.constant(1),
     time: fc.integer({ min: 0, max: 2e9 }),
     method: fc.constant("POST"),
     path: fc.constantFrom("/a", "/b", "/c", "__proto__", undefined),
     status: fc.constantFrom(200, 413, 502),
-    userAgent: fc.constant(undefined),
     durationMs: fc.nat(9000),
     webhookId: fc.constant(undefined),
   });

@@ -1,9 +1,10 @@
 import { chmodSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { checkClock, checkFileSystem } from "../../../src/cli/upkeep/doctor/database.ts";
 import type { Finding } from "../../../src/cli/upkeep/doctor/finding.ts";
-import { checkDisk, checkFileLimit } from "../../../src/cli/upkeep/doctor/setup.ts";
+import { checkClock } from "../../../src/cli/upkeep/doctor/postgres.ts";
+import { checkFileLimit } from "../../../src/cli/upkeep/doctor/setup.ts";
+import { checkDisk, checkFileSystem } from "../../../src/cli/upkeep/doctor/sqlite.ts";
 import { keyAt } from "../../../src/model/ids.ts";
 import { HOUR } from "../../../src/model/units.ts";
 import { DATABASES, newDatabase, scratchFolder, startNode } from "../../support/harness.ts";

@@ -1,10 +1,9 @@
 import { FAILURE_CAUSES } from "../../../model/failure.ts";
-import { CONFIRM_OPTIONS, LIST_OPTIONS, OWNER, WINDOW_OPTIONS } from "../../frame/command.ts";
+import { CONFIRM_OPTIONS, LIST_OPTIONS, SCOPE_OPTIONS, WINDOW_OPTIONS } from "../../frame/command.ts";
 import { group, WAIT } from "./group.ts";
 
 const FILTER = {
-  "--app <app>": OWNER,
-  "--endpoint <endpoint>": "An endpoint's id or, with --app, its uid",
+  ...SCOPE_OPTIONS,
   "--type <type>": "An event type",
   "--cause <cause>": { description: "Why it died", choices: FAILURE_CAUSES },
   ...WINDOW_OPTIONS,

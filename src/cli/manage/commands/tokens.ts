@@ -35,5 +35,5 @@ export const RECOVER_TOKEN: CommandSpec = {
     "Needs the database and its encryption key, and no token. The server may be running. Revoke the lost token afterwards.",
   options: DATABASE_OPTIONS,
   examples: { "On the server's machine": "hookwright token recover --database /var/lib/hookwright/hookwright.db" },
-  load: async () => (await import("../tokens.ts")).recover,
+  load: async () => (await import("../../upkeep/recover.ts")).recover,
 };

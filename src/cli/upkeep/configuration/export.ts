@@ -5,6 +5,7 @@ import { OWNER_ONLY } from "../../../store/key-file.ts";
 import { type Api, unlessMissing } from "../../frame/api.ts";
 import type { Cli } from "../../frame/cli.ts";
 import { CliError } from "../../frame/errors.ts";
+import { APPLICATIONS, SOURCES } from "../../frame/routes.ts";
 import { plural } from "../../frame/text.ts";
 import { concurrencyOf, eachAtOnce } from "./at-once.ts";
 import {
@@ -18,7 +19,6 @@ import {
 } from "./document.ts";
 import {
   ALERTS,
-  APPLICATIONS,
   all,
   endpointOf,
   type Holder,
@@ -27,7 +27,6 @@ import {
   listEventTypes,
   readHeaders,
   readSecret,
-  SOURCES,
 } from "./read.ts";
 import { Report } from "./report.ts";
 

@@ -1,6 +1,5 @@
 import { HookwrightError } from "../../../model/errors.ts";
 import type { Cli } from "../../frame/cli.ts";
-import { EXIT } from "../../frame/command.ts";
 import { CliError } from "../../frame/errors.ts";
 import { readJson } from "../../frame/input.ts";
 import { dim } from "../../frame/text.ts";
@@ -58,8 +57,5 @@ export async function importConfiguration(cli: Cli, { file, dryRun = false, conc
     );
     out.line();
   }
-  report.printCounts(out, dryRun);
-  report.printNotes((...parts) => out.line(...parts));
-  if (dryRun) out.note("This was a dry run: nothing was changed.");
-  return report.hasFailures ? EXIT.failed : EXIT.ok;
+  return report.conclude(out, dryRun);
 }

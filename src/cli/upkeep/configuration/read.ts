@@ -1,5 +1,6 @@
 import type { EndpointHeadersOut, EndpointSecretOut } from "../../../model/schemas/endpoints.ts";
 import { type Api, path } from "../../frame/api.ts";
+import { ALERTS_ROUTE, SOURCES } from "../../frame/routes.ts";
 import type { Endpoint } from "./document.ts";
 
 /** Something that has endpoints: its route, and what reports call it. */
@@ -8,9 +9,7 @@ export interface Holder {
   label: string;
 }
 
-export const APPLICATIONS = "app";
-export const SOURCES = "/ingest/api/v1/source";
-export const ALERTS: Holder = { route: "operational-webhook", label: "alerts" };
+export const ALERTS: Holder = { route: ALERTS_ROUTE, label: "alerts" };
 
 /** Never a URL, which may hold a secret. */
 export function labelOf(item: { id?: string; uid?: string | null }, index = 0): string {

@@ -8,7 +8,7 @@ export type Kind = "eventTypes" | "applications" | "sources" | "endpoints";
 export type Outcome = "created" | "updated" | "unchanged" | "failed";
 
 /** `failed` was not carried over, `action` needs the operator, and `differs` is good to know. */
-export interface Note {
+interface Note {
   level: "failed" | "action" | "differs";
   subject: string;
   message: string;
@@ -63,7 +63,15 @@ export class Report {
     for (const note of notes) this.notes.push(note);
   }
 
-  printCounts(out: Output, dryRun: boolean): void {
+  /** Prints an import's end, and gives its exit code. */
+  conclude(out: Output, dryRun: boolean): number {
+    this.#printCounts(out, dryRun);
+    this.printNotes((...parts) => out.line(...parts));
+    if (dryRun) out.note("This was a dry run: nothing was changed.");
+    return this.hasFailures ? EXIT.failed : EXIT.ok;
+  }
+
+  #printCounts(out: Output, dryRun: boolean): void {
     const rows = Object.entries(KINDS).flatMap(([kind, name]) => {
       const tally = this.counts[kind as Kind];
       return tally ? [[name, ...OUTCOMES.map((outcome) => formatCount(tally[outcome]))]] : [];

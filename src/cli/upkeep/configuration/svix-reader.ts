@@ -3,6 +3,7 @@ import type { EndpointOut } from "../../../model/schemas/endpoints.ts";
 import type { EventTypeOut } from "../../../model/schemas/event-types.ts";
 import { Api, ApiError, type CallOptions } from "../../frame/api.ts";
 import type { HttpAnswer } from "../../frame/http.ts";
+import { SOURCES } from "../../frame/routes.ts";
 import type { Application, EventType } from "./document.ts";
 import {
   all,
@@ -13,7 +14,6 @@ import {
   listEventTypes,
   readHeaders,
   readSecret,
-  SOURCES,
 } from "./read.ts";
 import { isRefusal, type Report } from "./report.ts";
 import type { WantedEndpoint } from "./target-endpoints.ts";

@@ -6,10 +6,11 @@ import type { Cli } from "../../frame/cli.ts";
 import { EXIT } from "../../frame/command.ts";
 import { CliError, usageError } from "../../frame/errors.ts";
 import { parseUrl, shownUrl } from "../../frame/http.ts";
+import { APPLICATIONS } from "../../frame/routes.ts";
 import { plural } from "../../frame/text.ts";
 import { concurrencyOf, eachAtOnce } from "./at-once.ts";
 import { Journal } from "./journal.ts";
-import { ALERTS, APPLICATIONS, holderOf } from "./read.ts";
+import { ALERTS, holderOf } from "./read.ts";
 import { Report } from "./report.ts";
 import { applicationOf, SvixApi, SvixReader } from "./svix-reader.ts";
 import { Target } from "./target.ts";
@@ -95,8 +96,5 @@ export async function importSvix(cli: Cli, input: Input): Promise<number> {
     );
   }
   out.json({ dryRun, resumed, counts: report.counts, notes: report.notes });
-  report.printCounts(out, dryRun);
-  report.printNotes((...parts) => out.line(...parts));
-  if (dryRun) out.note("This was a dry run: nothing was changed.");
-  return report.hasFailures ? EXIT.failed : EXIT.ok;
+  return report.conclude(out, dryRun);
 }

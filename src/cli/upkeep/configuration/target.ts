@@ -1,9 +1,10 @@
 import { validate } from "../../../service/validate.ts";
 import { type Api, path, unlessMissing } from "../../frame/api.ts";
+import { APPLICATIONS, SOURCES } from "../../frame/routes.ts";
 import { TargetCatalog } from "./catalog.ts";
 import { differences, update } from "./differences.ts";
 import { Application, type Source } from "./document.ts";
-import { ALERTS, APPLICATIONS, type Holder, holderOf, listEndpoints, SOURCES } from "./read.ts";
+import { ALERTS, type Holder, holderOf, listEndpoints } from "./read.ts";
 import type { Kind, Report } from "./report.ts";
 import { TargetEndpoints, type WantedEndpoint } from "./target-endpoints.ts";
 

@@ -9,11 +9,13 @@ import type { Cli } from "../../frame/cli.ts";
 import { EXIT } from "../../frame/command.ts";
 import { messageOf } from "../../frame/errors.ts";
 import { dim, green, plural, red, yellow } from "../../frame/text.ts";
-import { connectKeyless, isMigrationNeeded } from "../database.ts";
+import { connectKeyless, isMigrationNeeded } from "../connect.ts";
 import { COUNT_LIMIT, checkBacklog } from "./backlog.ts";
-import { checkClock, checkKey, checkPostgres, checkSqlite } from "./database.ts";
 import { type Finding, ok, problem, warning } from "./finding.ts";
+import { checkKey } from "./key.ts";
+import { checkClock, checkPostgres } from "./postgres.ts";
 import { checkFileLimit, checkPublicUrl, checkSettings, FIX_SETTING } from "./setup.ts";
+import { checkSqlite } from "./sqlite.ts";
 
 const COLOURS = { ok: green, warning: yellow, problem: red };
 

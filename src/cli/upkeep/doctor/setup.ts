@@ -3,7 +3,7 @@ import { publicUrlOf, SETTING_LIST, type Settings, variableOf } from "../../../m
 import { readPem } from "../../../store/open.ts";
 import { messageOf } from "../../frame/errors.ts";
 import type { Environment } from "../../frame/output.ts";
-import { formatBytes, formatCount } from "../../frame/text.ts";
+import { formatCount } from "../../frame/text.ts";
 import { type Finding, faultsOr, ok, problem, warning } from "./finding.ts";
 
 const KNOWN_VARIABLES = new Set(
@@ -13,8 +13,6 @@ const NETWORK_SETTINGS = ["allowNetworks", "allowCustomerNetworks", "trustProxy"
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[?::1\]?)$/i;
 /** A busy process has some 6,000 deliveries in flight, beside its callers' connections. */
 const ENOUGH_FILES = 16_384;
-const LOW_DISK = 1e9;
-const NO_DISK = 1e8;
 
 export const FIX_SETTING = "Correct it: `hookwright serve` does not start like this.";
 
@@ -82,11 +80,4 @@ export function checkFileLimit(limit: number | "unlimited" | undefined): Finding
   if (limit >= ENOUGH_FILES) return [ok("file limit", message)];
   const cure = "Give the server 65,536: LimitNOFILE in systemd, --ulimit nofile in Docker, or ulimit -n.";
   return [warning("file limit", `${message}, and many slow endpoints need more`, cure)];
-}
-
-export function checkDisk(free: number, databaseBytes: number): Finding {
-  const message = `${formatBytes(free)} free; the database takes ${formatBytes(databaseBytes)}`;
-  const cure = "Free some space or shorten HOOKWRIGHT_RETENTION. On a full disk every send is answered with 503.";
-  if (free < NO_DISK) return problem("disk", message, cure);
-  return free < Math.max(LOW_DISK, databaseBytes / 5) ? warning("disk", message, cure) : ok("disk", message);
 }

@@ -1,0 +1,95 @@
+// Payment and commerce providers.
+import { textReply } from "../replies.ts";
+import type { Provider } from "../row.ts";
+import { hmac, ID_AND_TYPE, SIGNS_URL, TIMESTAMP_INLINE, UNSIGNED_ID, UNSIGNED_TYPE } from "./parts.ts";
+
+export const PAYMENTS = {
+  adyen: {
+    displayName: "Adyen",
+    secretHint: "the webhook's HMAC key (hex)",
+    scheme: { family: "adyen" },
+    batch: "notificationItems[].NotificationRequestItem",
+    eventId: "{pspReference}:{eventCode}:{success}",
+    eventType: "eventCode",
+    acknowledge: () => textReply("[accepted]"),
+    caveats: [
+      "Only the references, merchant account, amount, `eventCode` and `success` are signed. Trust no other field.",
+    ],
+    exampleType: "AUTHORISATION",
+    sample: () => ({ merchantAccountCode: "Example", amount: { value: 1000, currency: "EUR" }, success: "true" }),
+  },
+  "adyen-platform": {
+    displayName: "Adyen for Platforms",
+    secretHint: "the webhook's HMAC key (hex)",
+    scheme: hmac("hmacsignature", { encoding: "base64", key: "hex" }),
+    eventType: "type",
+    acknowledge: () => textReply("[accepted]"),
+    exampleType: "balancePlatform.transfer.created",
+  },
+  gocardless: {
+    displayName: "GoCardless",
+    secretHint: "the webhook endpoint's secret",
+    scheme: hmac("webhook-signature"),
+    batch: "events[]",
+    eventId: "id",
+    eventType: "{resource_type}.{action}",
+    exampleType: "payments.confirmed",
+  },
+  "lemon-squeezy": {
+    displayName: "Lemon Squeezy",
+    secretHint: "the webhook's signing secret",
+    scheme: hmac("x-signature"),
+    eventType: "meta.event_name",
+    exampleType: "order_created",
+  },
+  paddle: {
+    displayName: "Paddle Billing",
+    secretHint: "the notification destination's secret key",
+    scheme: hmac("paddle-signature", { format: "ts={ts};h1={signature}", content: "{ts}:{body}" }),
+    eventId: "event_id",
+    eventType: "event_type",
+    exampleType: "transaction.completed",
+  },
+  paystack: {
+    displayName: "Paystack",
+    secretHint: "the API secret key",
+    scheme: hmac("x-paystack-signature", { hash: "sha512" }),
+    eventType: "event",
+    exampleType: "charge.success",
+  },
+  razorpay: {
+    displayName: "Razorpay",
+    secretHint: "the webhook's secret",
+    scheme: hmac("x-razorpay-signature"),
+    eventId: "header:x-razorpay-event-id",
+    eventType: "event",
+    caveats: [UNSIGNED_ID],
+    exampleType: "payment.captured",
+  },
+  shopify: {
+    displayName: "Shopify",
+    secretHint: "the app's client secret",
+    scheme: hmac(["x-shopify-hmac-sha256", "shopify-hmac-sha256"], { encoding: "base64" }),
+    eventId: ["header:x-shopify-webhook-id", "header:shopify-webhook-id"],
+    eventType: ["header:x-shopify-topic", "header:shopify-topic"],
+    caveats: [UNSIGNED_ID, UNSIGNED_TYPE],
+    exampleType: "orders/create",
+  },
+  square: {
+    displayName: "Square",
+    secretHint: "the subscription's signature key",
+    scheme: hmac("x-square-hmacsha256-signature", { content: "{url}{body}", encoding: "base64" }),
+    eventId: "event_id",
+    eventType: "type",
+    caveats: [SIGNS_URL],
+    exampleType: "payment.created",
+  },
+  stripe: {
+    displayName: "Stripe",
+    secretHint: "the endpoint's signing secret (`whsec_…`), not an API key",
+    scheme: hmac("stripe-signature", TIMESTAMP_INLINE),
+    ...ID_AND_TYPE,
+    exampleType: "invoice.paid",
+    sample: () => ({ object: "event", livemode: false, data: { object: {} } }),
+  },
+} satisfies Record<string, Provider>;
