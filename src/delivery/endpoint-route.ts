@@ -8,8 +8,8 @@ import type {
   MessageRecord,
 } from "../model/records.ts";
 import { compileSelection, type Selection } from "../model/selection.ts";
-import type { Settings } from "../model/settings.ts";
-import { createSigner, type SignatureScheme, type Signer } from "../signing/outgoing.ts";
+import type { Settings, SignatureScheme } from "../model/settings.ts";
+import { createSigner, type Signer } from "../signing/outgoing.ts";
 import { echoMasker } from "./echoes.ts";
 import { waitsOf } from "./retry.ts";
 

@@ -49,6 +49,9 @@ function oneOf<const T extends string>(...choices: T[]): (value: string) => T {
     choices.find((choice) => choice === value.toLowerCase()) ?? refuse(`must be one of ${choices.join(", ")}`);
 }
 
+export const SIGNATURE_SCHEMES = ["standard-webhooks", "svix", "x-webhook", "ed25519"] as const;
+export type SignatureScheme = (typeof SIGNATURE_SCHEMES)[number];
+
 export function parseEncryptionKey(text: string): Buffer | undefined {
   return /^[\w+/-]{43}=?$/.test(text.trim()) ? Buffer.from(text.trim(), "base64") : undefined;
 }
@@ -131,10 +134,10 @@ export const SETTINGS = {
   },
   extraCa: { description: "A PEM file, or PEM text, with more CAs to trust for deliveries", parse: text },
   signatureSchemes: {
-    description: "Schemes for endpoints that name none: standard-webhooks, svix, x-webhook, ed25519",
+    description: `Schemes for endpoints that name none: ${SIGNATURE_SCHEMES.join(", ")}`,
     default: "standard-webhooks",
     parse: (value) => {
-      const schemes = list(value).map(oneOf("standard-webhooks", "svix", "x-webhook", "ed25519"));
+      const schemes = list(value).map(oneOf(...SIGNATURE_SCHEMES));
       return schemes.length > 0 ? schemes : refuse("must name at least one scheme");
     },
   },

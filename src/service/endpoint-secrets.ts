@@ -2,7 +2,7 @@ import { checkCustomHeaders } from "../egress/headers.ts";
 import { badRequest, invalid } from "../model/errors.ts";
 import { LIMITS } from "../model/limits.ts";
 import type { EndpointSecrets } from "../model/records.ts";
-import { generateSecret, generateSigningKey, secretProblem } from "../signing/outgoing.ts";
+import { generateSecret, generateSigningKey, secretProblem } from "../signing/secrets.ts";
 
 type Keys = EndpointSecrets["keys"];
 

@@ -19,7 +19,7 @@ import {
   StatsQuery,
 } from "../model/schemas/endpoints.ts";
 import { DAY, HOUR, SECOND } from "../model/units.ts";
-import { publicKeyOf } from "../signing/outgoing.ts";
+import { publicKeyOf } from "../signing/secrets.ts";
 import type { EndpointUpdate } from "../store/operations/endpoints.ts";
 import type { EndpointCounts } from "../store/operations/history.ts";
 import { SVIX_DEFAULTS, withCurrentNames } from "./endpoint-config.ts";

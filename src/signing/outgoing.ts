@@ -1,10 +1,10 @@
 // Signs deliveries. Key material is prepared once per endpoint, since `sign` runs for every attempt.
-import { type KeyObject, randomBytes } from "node:crypto";
-import { ED25519_KEY_BYTES, importSeed, rawPublicKeyOf } from "./ed25519.ts";
+import type { KeyObject } from "node:crypto";
+import type { SignatureScheme } from "../model/settings.ts";
+import { importSeed, rawPublicKeyOf } from "./ed25519.ts";
 import { HmacKey, sameSignature } from "./hmac.ts";
+import { keyBytes } from "./secrets.ts";
 import {
-  decodePrefixed,
-  PUBLIC_KEY_PREFIX,
   SECRET_PREFIX,
   SIGNING_KEY_PREFIX,
   v1ChallengeResponse,
@@ -13,12 +13,6 @@ import {
   v2aDigest,
   v2aSignature,
 } from "./standard.ts";
-
-export const SIGNATURE_SCHEMES = ["standard-webhooks", "svix", "x-webhook", "ed25519"] as const;
-export type SignatureScheme = (typeof SIGNATURE_SCHEMES)[number];
-
-const MIN_SECRET_BYTES = 24;
-const MAX_SECRET_BYTES = 75;
 
 interface SigningKeys {
   secret: string;
@@ -40,41 +34,6 @@ export interface Signer {
   sign(headers: string[], id: string, nowMs: number, body: Uint8Array): void;
   /** Whether a `webhook-challenge-response` proves possession of one of the unexpired keys. */
   answersChallenge(challenge: string, responseHeader: string | undefined, nowMs: number): boolean;
-}
-
-export function generateSecret(): string {
-  return SECRET_PREFIX + randomBytes(MIN_SECRET_BYTES).toString("base64");
-}
-
-export function generateSigningKey(): string {
-  return SIGNING_KEY_PREFIX + randomBytes(ED25519_KEY_BYTES).toString("base64");
-}
-
-/** Why a `whsec_` secret or a `whsk_` key is unusable, if it is. Never quotes it. */
-export function secretProblem(secret: string): string | undefined {
-  const text = secret.trim();
-  if (text.startsWith(PUBLIC_KEY_PREFIX)) return "a whpk_ public key can't sign: give the whsk_ private key";
-  if (text.startsWith(SIGNING_KEY_PREFIX)) {
-    const isSeed = decodePrefixed(text, SIGNING_KEY_PREFIX)?.length === ED25519_KEY_BYTES;
-    return isSeed ? undefined : `a signing key must be whsk_ followed by the base64 of ${ED25519_KEY_BYTES} bytes`;
-  }
-  const length = decodePrefixed(text, SECRET_PREFIX)?.length;
-  if (length === undefined) return "a secret must be base64, with or without whsec_ in front";
-  // The Standard Webhooks libraries refuse a secret without it, so receivers could not verify.
-  if (text.replace(SECRET_PREFIX, "").length % 4 !== 0) return "a secret's base64 must keep its = padding";
-  if (length >= MIN_SECRET_BYTES && length <= MAX_SECRET_BYTES) return undefined;
-  return `a secret must be the base64 of ${MIN_SECRET_BYTES} to ${MAX_SECRET_BYTES} bytes, and this one has ${length}`;
-}
-
-function keyBytes(text: string, prefix: string): Buffer {
-  const bytes = decodePrefixed(text, prefix);
-  if (bytes?.length) return bytes;
-  throw new TypeError(`Expected ${prefix} followed by base64`);
-}
-
-/** The `whpk_` public key of a `whsk_` signing key. */
-export function publicKeyOf(signingKey: string): string {
-  return PUBLIC_KEY_PREFIX + rawPublicKeyOf(importSeed(keyBytes(signingKey, SIGNING_KEY_PREFIX))).toString("base64");
 }
 
 interface PreparedKeys {

@@ -3,16 +3,11 @@ import fc from "fast-check";
 import { Webhook } from "standardwebhooks";
 import { Webhook as SvixWebhook } from "svix";
 import { expect, test } from "vitest";
+import { SIGNATURE_SCHEMES } from "../../src/model/settings.ts";
 import { HmacKey } from "../../src/signing/hmac.ts";
 import { verifier } from "../../src/signing/index.ts";
-import {
-  createSigner,
-  generateSecret,
-  generateSigningKey,
-  publicKeyOf,
-  SIGNATURE_SCHEMES,
-  secretProblem,
-} from "../../src/signing/outgoing.ts";
+import { createSigner } from "../../src/signing/outgoing.ts";
+import { generateSecret, generateSigningKey, publicKeyOf, secretProblem } from "../../src/signing/secrets.ts";
 
 const body = Buffer.from('{"note":"Grüße 🚀", "n":1.0}');
 

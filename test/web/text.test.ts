@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { createSigner, generateSecret } from "../../src/signing/outgoing.ts";
+import { createSigner } from "../../src/signing/outgoing.ts";
+import { generateSecret } from "../../src/signing/secrets.ts";
 import { explain } from "../../web/src/lib/explain.ts";
 import { formatShare } from "../../web/src/lib/format.ts";
 import { layOut } from "../../web/src/lib/json.ts";

@@ -1,6 +1,7 @@
 import { Type } from "typebox";
 import type { Filter } from "../filter.ts";
 import { LIMITS } from "../limits.ts";
+import { SIGNATURE_SCHEMES } from "../settings.ts";
 import {
   Channel,
   choice,
@@ -29,7 +30,7 @@ const Url = Type.String({
 });
 const Secret = Type.String({ maxLength: 256, description: "`whsec_` and base64, or a `whsk_` Ed25519 seed" });
 const Kind = choice(["http", "handler", "pull"]);
-const Scheme = choice(["standard-webhooks", "svix", "x-webhook", "ed25519"]);
+const Scheme = choice(SIGNATURE_SCHEMES);
 const EventTypes = setOf(NamePattern, 0, 1000);
 const FilterObject = Type.Unsafe<Filter>({ ...JsonObject, description: "Selects messages by their payload's fields" });
 
@@ -69,7 +70,7 @@ const fields = {
   metadata: maybe(StringMap),
   secret: maybe(Secret),
   headers: maybe(StringMap),
-  signatureSchemes: maybe(setOf(Scheme, 1, 4)),
+  signatureSchemes: maybe(setOf(Scheme, 1, SIGNATURE_SCHEMES.length)),
   retrySchedule: maybe(RetrySchedule),
   timeout: maybe(Duration),
   maxConcurrency: maybe(Type.Integer({ minimum: 1, maximum: 10_000 })),

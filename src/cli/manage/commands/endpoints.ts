@@ -1,3 +1,4 @@
+import { SIGNATURE_SCHEMES } from "../../../model/settings.ts";
 import { CONFIRM_OPTIONS, LIST_OPTIONS, OWNER, WINDOW_OPTIONS } from "../../frame/command.ts";
 import { FIELDS, group, METADATA, UID, WAIT } from "./group.ts";
 
@@ -12,7 +13,7 @@ const ENDPOINT_FIELDS = {
   "--channel <channel>": { description: "A channel to listen on; else, or with '', all", repeat: true },
   "--filter <json>": "Select by the payload's fields; JSON or @file",
   "-H, --header <header>": { description: "A header to add, as 'Name: value'", repeat: true },
-  "--scheme <scheme>": { description: "standard-webhooks, svix, x-webhook or ed25519", repeat: true },
+  "--scheme <scheme>": { description: `One of ${SIGNATURE_SCHEMES.join(", ")}`, repeat: true },
   "--retry-schedule <waits>": "Such as 5s,5m,2h, or none",
   "--timeout <duration>": "For one attempt",
   "--rate <n>": "Messages a second",

@@ -7,7 +7,7 @@ import { EndpointIn } from "../../../model/schemas/endpoints.ts";
 import { EventTypeIn } from "../../../model/schemas/event-types.ts";
 import { SourceIn } from "../../../model/schemas/sources.ts";
 import { validate } from "../../../service/validate.ts";
-import { secretProblem } from "../../../signing/outgoing.ts";
+import { secretProblem } from "../../../signing/secrets.ts";
 
 export const DOCUMENT_VERSION = 1;
 
