@@ -76,6 +76,8 @@ export function route<Path extends string, Query extends TObject, Body extends T
   return definition as unknown as Route;
 }
 
+export const CONFINED_READ = { method: "GET", access: "read", confined: true } as const;
+
 export function createdOrOk({ value, created }: Saved<unknown>): Answer {
   return new Answer(created ? 201 : 200, value);
 }

@@ -1,12 +1,12 @@
 import { invalid } from "./errors.ts";
 
-export const MAX_FILTER_DEPTH = 8;
+const MAX_FILTER_DEPTH = 8;
 /** Conditions and their `and`, `or` and `not`, together. */
-export const MAX_FILTER_NODES = 100;
+const MAX_FILTER_NODES = 100;
 /** Values in one `in`. */
-export const MAX_FILTER_VALUES = 1_000;
+const MAX_FILTER_VALUES = 1_000;
 /** As compact JSON. */
-export const MAX_FILTER_LENGTH = 32_768;
+const MAX_FILTER_LENGTH = 32_768;
 
 type Scalar = string | number | boolean | null;
 

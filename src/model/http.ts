@@ -22,3 +22,8 @@ export function errorReply({ status, code, message }: { status: number; code: st
   if (status === 503) headers["retry-after"] = "1";
   return { status, headers, body: JSON.stringify({ code, detail: message }) };
 }
+
+/** By its spelling alone: no name is resolved. */
+export function isLoopback(host: string): boolean {
+  return /^(localhost|127(\.\d+){3}|\[?::1\]?)$/i.test(host);
+}

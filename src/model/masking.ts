@@ -18,6 +18,8 @@ const MASKED_VALUE = JSON.stringify(MASK);
 const DEPTH = LIMITS.payloadDepth + 1;
 /** Masks are longer than most values, so a larger body loses its structure too. */
 const LARGEST_STRUCTURE = MIB;
+/** Each level that a search enters scans its bytes again. */
+const MOST_SCANS = 16;
 
 function documentOf(bytes: Buffer): Span | undefined {
   try {
@@ -73,17 +75,26 @@ function restAfter(paths: string[], name: string): string[] {
   return paths.flatMap((path) => steps.filter((step) => path.startsWith(step)).map((step) => path.slice(step.length)));
 }
 
-function findFields(bytes: Buffer, span: Span, paths: string[], found: Span[]): void {
-  const opening = String.fromCharCode(bytes[span.start] as number);
-  if (paths.includes("")) found.push(span);
-  else if (paths.length > 0 && opening === "{") {
-    for (const member of scanMembers(bytes, DEPTH, span) ?? [])
-      findFields(bytes, member, restAfter(paths, member.name), found);
-  } else if (paths.length > 0 && opening === "[") {
-    // A path need not mention a list that it passes through.
-    for (const [index, element] of (scanElements(bytes, DEPTH, span) ?? []).entries())
-      findFields(bytes, element, [...new Set([...paths, ...restAfter(paths, String(index))])], found);
-  }
+/** Undefined when they lie too deep to be worth the search. */
+function findFields(bytes: Buffer, document: Span, fields: string[]): Span[] | undefined {
+  const found: Span[] = [];
+  let allowance = MOST_SCANS * bytes.length + MIB;
+  const search = (span: Span, paths: string[]): void => {
+    if (paths.includes("")) return void found.push(span);
+    const opening = String.fromCharCode(bytes[span.start] as number);
+    if (paths.length === 0 || !"{[".includes(opening)) return;
+    allowance -= span.end - span.start;
+    if (allowance < 0) return;
+    if (opening === "{") {
+      for (const member of scanMembers(bytes, DEPTH, span) ?? []) search(member, restAfter(paths, member.name));
+    } else {
+      // A path need not mention a list that it passes through.
+      for (const [index, element] of (scanElements(bytes, DEPTH, span) ?? []).entries())
+        search(element, [...new Set([...paths, ...restAfter(paths, String(index))])]);
+    }
+  };
+  search(document, fields);
+  return allowance < 0 ? undefined : found;
 }
 
 /** A body that is not JSON cannot be searched for the fields, so all of it is masked. */
@@ -91,14 +102,13 @@ export function maskFields(bytes: Buffer, paths: string[]): Buffer {
   if (paths.length === 0) return bytes;
   const document = documentOf(bytes);
   if (!document) return MASKED_TEXT;
-  const found: Span[] = [];
   try {
-    findFields(bytes, document, paths, found);
+    const found = findFields(bytes, document, paths);
+    return found ? masked(bytes, found) : MASKED_TEXT;
   } catch (error) {
     if (error instanceof JsonTooWide) return MASKED_TEXT;
     throw error;
   }
-  return masked(bytes, found);
 }
 
 /** A receiver may echo a payload at any depth, quoted or cut short. An answer that names a field loses its values. */

@@ -31,8 +31,11 @@ export class Attempts extends Service {
     const query = validateQuery(AttemptListQuery, options);
     const route = await this.app(app);
     const messageKey = (await this.message(route, message)).key;
-    const endpoint = query.endpointId ? await this.endpoint(route, query.endpointId) : undefined;
-    return this.#list(query, { messageKey, endpointKey: endpoint?.key });
+    const name = query.endpointId;
+    if (!name) return this.#list(query, { messageKey });
+    // An id finds a deleted endpoint's attempts too.
+    const withId = await this.core.store.read("endpointsById", { id: name, appKey: route.record.key });
+    return this.#list(query, { messageKey, endpointId: withId.length > 0 ? name : (await this.endpoint(route, name)).id });
   }
 
   async get(app: string, message: string, attempt: string): Promise<AttemptOut> {
@@ -77,7 +80,7 @@ export class Attempts extends Service {
       parse: idCursor("ep_"),
       read: (range) => store.read("listMessageDeliveries", { ...range, appKey, messageKey }),
       cursorOf: ({ id }) => id,
-      view: (row) => ({ ...endpointView(row, route.record, settings), ...standingView(row, true, clock.now()) }),
+      view: (row) => ({ ...endpointView(row, route.record, settings), ...standingView(row, true, clock.now()), deleted: row.deletedAt !== null }),
     });
   }
 
@@ -100,7 +103,7 @@ export class Attempts extends Service {
     return found;
   }
 
-  #list(query: AttemptListQuery, scope: Pick<AttemptQuery, "endpointKey" | "messageKey">): Promise<Page<AttemptOut>> {
+  #list(query: AttemptListQuery, scope: Pick<AttemptQuery, "endpointKey" | "endpointId" | "messageKey">): Promise<Page<AttemptOut>> {
     const { withContent = true, withMsg = false, statusCodeClass } = query;
     const status = query.status ?? undefined;
     const succeeded = status === undefined ? undefined : status === STATUS.success;

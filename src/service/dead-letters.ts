@@ -115,7 +115,7 @@ export class DeadLetters extends TaskStarter {
   async #select(filter: DeadLetterFilter, root: Root): Promise<DeadLetterSelection> {
     const window = windowOf(filter, root);
     const named = await this.#appKey(filter, root);
-    const endpoint = filter.endpoint ? await this.#endpoint(filter.endpoint, named, root) : undefined;
+    const endpoint = await this.#endpoint(filter, named, root);
     const appKey = endpoint?.appKey ?? named;
     return {
       ...window,
@@ -147,11 +147,20 @@ export class DeadLetters extends TaskStarter {
     return key;
   }
 
-  async #endpoint(name: string, appKey: number | undefined, root: Root): Promise<{ key: number; appKey: number }> {
+  async #endpoint(
+    { endpoint: name, endpointDeleted }: DeadLetterFilter,
+    appKey: number | undefined,
+    root: Root,
+  ): Promise<{ key: number; appKey: number } | undefined> {
+    if (endpointDeleted && !name) throw invalid([root, "endpointDeleted"], "needs endpoint");
+    if (!name) return undefined;
     const { store } = this.core;
-    const live = appKey === undefined ? undefined : await store.read("findEndpoint", { appKey, name });
+    const live =
+      appKey === undefined || endpointDeleted ? undefined : await store.read("findEndpoint", { appKey, name });
     if (live) return live;
-    const [first, ...others] = await store.read("endpointsById", { id: name, appKey });
+    const [first, ...others] = (await store.read("endpointsById", { id: name, appKey })).filter(
+      ({ deletedAt }) => !endpointDeleted || deletedAt !== null,
+    );
     if ((appKey === undefined && !name.startsWith("ep_")) || others.some((other) => other.appKey !== first?.appKey)) {
       throw invalid([root, "endpoint"], "names an endpoint only together with app or source");
     }

@@ -5,7 +5,7 @@ import type { Settings } from "../model/settings.ts";
 import { KEY_CHECK, opens } from "./key-check.ts";
 import { giveToOwnerOf, KeyFile } from "./key-file.ts";
 import { findKey, isPostgres } from "./open.ts";
-import type { Resealed } from "./operations/upkeep.ts";
+import type { Resealed } from "./operations/reseal.ts";
 import type { Store } from "./store.ts";
 
 export interface KeyChange {

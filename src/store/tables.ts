@@ -9,9 +9,11 @@ import type {
   WholeMessage,
 } from "../model/records.ts";
 import type { AccessTables } from "./schema/access.ts";
+import type { OwnershipTables } from "./schema/ownership.ts";
 import type { PullTables } from "./schema/pull.ts";
 import type { ReceivingTables } from "./schema/receiving.ts";
 import type { RecoveryTables } from "./schema/recovery.ts";
+import type { RetentionTables } from "./schema/retention.ts";
 import type { RollupTables } from "./schema/rollups.ts";
 
 type WithGenerated<Row, Column extends keyof Row> = Omit<Row, Column> & { [Name in Column]: Generated<Row[Name]> };
@@ -23,7 +25,14 @@ export interface OutboxRecord extends WholeMessage {
 }
 
 /** Columns are camelCase here and snake_case in the database. */
-export interface Tables extends AccessTables, PullTables, ReceivingTables, RecoveryTables, RollupTables {
+export interface Tables
+  extends AccessTables,
+    OwnershipTables,
+    PullTables,
+    ReceivingTables,
+    RecoveryTables,
+    RetentionTables,
+    RollupTables {
   facts: { name: string; value: string };
   counters: { name: string; value: number };
   revisions: { scope: number; revision: number };

@@ -39,6 +39,8 @@ describe("masks", () => {
 
   test("what cannot be searched for a field is masked whole", () => {
     expect([withFields("card=4242", "card"), withFields("card=4242")]).toEqual([MASK, "card=4242"]);
+    const nested = (depth: number) => `${"[".repeat(depth)}"${"x".repeat(20_000)}"${"]".repeat(depth)}`;
+    expect([withFields(nested(15), "card"), withFields(nested(250), "card")]).toEqual([nested(15), MASK]);
     const shown = (answer: string) => maskEcho(Buffer.from(answer), ["cards[*].Number"]).toString();
     expect([shown('{"got":"{\\"number\\":4242}"}'), shown("Busy")]).toEqual([`{"got":"${MASK}"}`, "Busy"]);
   });

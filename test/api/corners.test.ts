@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Hookwright } from "../../src/index.ts";
-import { apiClient, newDatabase, startNode } from "../support/harness.ts";
+import { apiClient, DATABASES, newDatabase, startEngine, startNode } from "../support/harness.ts";
 
 const SOURCE = { uid: "acme", provider: "github", secret: "secret" } as const;
 
@@ -62,4 +62,16 @@ test("a uid that is no text, and an empty list of schemes, are refused by name",
   await expect(hooks.endpoints.upsert("acme", { uid: 42, url: "https://example.com" })).rejects.toThrow(/uid.*must be/);
   const database = await newDatabase("sqlite");
   await expect(Hookwright.open({ database, signatureSchemes: " , " })).rejects.toThrow("at least one scheme");
+});
+
+test.each(DATABASES)("on %s, an application is found in any letter case, whatever its alphabet", async (kind) => {
+  const { hooks } = await startEngine(kind, { start: false });
+  const manyCapitals = String.fromCodePoint(...Array.from({ length: 256 }, (_, index) => 0x400 + index));
+  for (const name of ["Élan", "ООО Ромашка", "ΟΔΟΣ", "İzmir", manyCapitals]) {
+    await hooks.applications.create({ name });
+    const spellings =
+      name === "İzmir" ? [name] : [name, name.toUpperCase(), [...name].map((one) => one.toLowerCase()).join("")];
+    for (const search of spellings)
+      expect((await hooks.applications.list({ search })).data, search).toMatchObject([{ name }]);
+  }
 });

@@ -190,6 +190,19 @@ describe.each(DATABASES)("handlers on %s", (kind) => {
     expect(await unhandled()).toEqual([]);
   });
 
+  test("of earlier events a handler gets no test event, and the rest as ordinary deliveries", async () => {
+    const node = await shop(kind);
+    await node.hooks.inbox.endpoints.create("shop", { kind: "pull", uid: "sink" });
+    await node.api("POST", "/ingest/api/v1/source/shop/endpoint/sink/send-example", { eventType: "svix.ping" });
+    await node.event("paid");
+    expect(await node.stored()).toMatchObject([{ providerId: "paid" }, { example: true }]);
+    const ids = collect(node, "*");
+    await node.hooks.start();
+    const [{ attempt, endpoint }] = await node.attempted(1);
+    expect((await node.hooks.inbox.attempts.listMessages("shop", endpoint.id)).data).toHaveLength(1);
+    expect([ids, attempt.manual]).toEqual([["paid"], 0]);
+  });
+
   test("an event routed before a registration, and committed after it, is handled", async () => {
     const accepting = await shop(kind);
     const worker = await shop(kind, { database: accepting.database });

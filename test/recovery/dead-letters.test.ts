@@ -147,6 +147,25 @@ describe.each(DATABASES)("dead letters on %s", (kind) => {
     expect(receiver.ids()).toEqual([whole]);
   });
 
+  test("a deleted endpoint's history stays apart from that of a later one with its id", async () => {
+    const { node, hooks, receiver, endpoint } = await setUp(kind);
+    receiver.respond = () => 500;
+    const { id: old } = await node.send();
+    await node.attempted(1);
+    await hooks.endpoints.delete("acme", "main");
+    const tried = async () => (await hooks.attempts.listByMessage("acme", old, { endpointId: endpoint.id })).data;
+    expect(await tried()).toMatchObject([{ responseStatusCode: 500 }]);
+
+    await node.endpoint(receiver.url, { id: endpoint.id, retrySchedule: [] });
+    const { id: recent } = await node.send();
+    await node.attempted(2);
+    expect(await tried()).toHaveLength(1);
+    expect((await hooks.attempts.listDestinations("acme", old)).data).toMatchObject([{ deleted: true, state: "dead" }]);
+    await expect(hooks.deadLetters.discard({ endpointDeleted: true })).rejects.toThrow("needs endpoint");
+    await hooks.tasks.wait((await hooks.deadLetters.discard({ endpoint: endpoint.id, endpointDeleted: true })).id);
+    expect((await hooks.deadLetters.list()).data).toMatchObject([{ msgId: recent, blocked: null }]);
+  });
+
   test("discarding cancels, keeps the failed attempt, and leaves the message resendable", async () => {
     const { node, hooks, receiver } = await setUp(kind);
     receiver.respond = () => 500;

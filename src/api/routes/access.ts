@@ -1,4 +1,3 @@
-import { Type } from "typebox";
 import type { Identity } from "../../model/access.ts";
 import {
   ApplicationTokenExpireIn,
@@ -182,22 +181,4 @@ const portalRoutes: Route[] = [
   ]),
 ];
 
-const reveal = route({
-  id: "message.reveal",
-  method: "POST",
-  path: "/:app/msg/:message/reveal",
-  summary: "Get the body with nothing masked. Goes in the audit log",
-  access: "admin",
-  response: Type.Unknown(),
-  async handle({ services, params }) {
-    const { body } = await services.messages.content(params.app, params.message);
-    return new Answer(200, body, { "content-type": "application/octet-stream" });
-  },
-});
-
-export const accessRoutes: Route[] = [
-  ...sessionRoutes,
-  ...tokenRoutes,
-  ...portalRoutes,
-  ...[TENANTS, SOURCES].flatMap((family) => under(family, [reveal])),
-];
+export const accessRoutes: Route[] = [...sessionRoutes, ...tokenRoutes, ...portalRoutes];

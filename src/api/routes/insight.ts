@@ -8,13 +8,11 @@ import {
   SearchOut,
   SearchQuery,
 } from "../../model/schemas/insight.ts";
-import { type Route, route } from "../route.ts";
-
-const READING = { method: "GET", access: "read", confined: true } as const;
+import { CONFINED_READ, type Route, route } from "../route.ts";
 
 export const insightRoutes: Route[] = [
   route({
-    ...READING,
+    ...CONFINED_READ,
     id: "insight.overview",
     path: "/api/v1/overview",
     summary: "Traffic, latency and backlog over time",
@@ -23,7 +21,7 @@ export const insightRoutes: Route[] = [
     handle: ({ services, query }) => services.insight.overview(query),
   }),
   route({
-    ...READING,
+    ...CONFINED_READ,
     id: "insight.attention",
     path: "/api/v1/attention",
     summary: "List the endpoints and sources that need attention",
@@ -32,7 +30,7 @@ export const insightRoutes: Route[] = [
     handle: ({ services, query }) => services.insight.attention(query),
   }),
   route({
-    ...READING,
+    ...CONFINED_READ,
     id: "insight.search",
     path: "/api/v1/search",
     summary: "Find whatever has an id, across applications and sources",
@@ -41,7 +39,7 @@ export const insightRoutes: Route[] = [
     handle: ({ services, query }) => services.insight.search(query.id),
   }),
   route({
-    ...READING,
+    ...CONFINED_READ,
     id: "insight.messages",
     path: "/api/v1/msg",
     summary: "List or tail messages across applications and sources",

@@ -18,7 +18,7 @@ import type { NewMessage, SendOptions } from "../../service/messages.ts";
 import { validateQuery } from "../../service/validate.ts";
 import { parseBatch, parseMessage } from "../json.ts";
 import { Answer, type Route, route } from "../route.ts";
-import { type Family, under } from "./family.ts";
+import { type Family, SOURCES, TENANTS, under } from "./family.ts";
 
 /** As `rawPayload`, each byte of a payload may take a six-character escape. */
 function messageLimit(settings: Settings): number {
@@ -126,3 +126,18 @@ export function messageRoutes(family: Family): Route[] {
     }),
   ]);
 }
+
+const reveal = route({
+  id: "message.reveal",
+  method: "POST",
+  path: "/:app/msg/:message/reveal",
+  summary: "Get the body with nothing masked. Goes in the audit log",
+  access: "admin",
+  response: Type.Unknown(),
+  async handle({ services, params }) {
+    const { body } = await services.messages.content(params.app, params.message);
+    return new Answer(200, body, { "content-type": "application/octet-stream" });
+  },
+});
+
+export const revealRoutes: Route[] = [TENANTS, SOURCES].flatMap((family) => under(family, [reveal]));

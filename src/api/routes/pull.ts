@@ -10,7 +10,6 @@ import {
 } from "../../model/schemas/pull.ts";
 import { type Route, route } from "../route.ts";
 import { ALERTS, type Family, SOURCES, TENANTS, under } from "./family.ts";
-import { ownershipRoutes } from "./ownership.ts";
 
 function whenGone({ raw }: FastifyReply): AbortSignal {
   const gone = new AbortController();
@@ -67,5 +66,5 @@ export const pullRoutes: Route[] = [
     status: [201],
     handle: ({ services, params, body }) => services.pull.createDestination(params.app, body),
   }),
-  ...[TENANTS, SOURCES, ALERTS].flatMap((family) => [...pollerRoutes(family), ...ownershipRoutes(family)]),
+  ...[TENANTS, SOURCES, ALERTS].flatMap(pollerRoutes),
 ];

@@ -1,4 +1,3 @@
-import { LIMITS } from "../../model/limits.ts";
 import { pageOf } from "../../model/schemas/common.ts";
 import {
   BulkReplayIn,
@@ -11,22 +10,9 @@ import {
   DeadLetterOut,
   ReplayIn,
 } from "../../model/schemas/recovery.ts";
-import {
-  AppUsageStatsIn,
-  AppUsageStatsOut,
-  EnvironmentIn,
-  EnvironmentOut,
-  TaskListQuery,
-  TaskOut,
-} from "../../model/schemas/tasks.ts";
-import { type Route, route } from "../route.ts";
-import { attemptRoutes } from "./attempts.ts";
-import { endpointRoutes } from "./endpoints.ts";
-import { ALERTS, SOURCES, TENANTS, under } from "./family.ts";
-import { messageRoutes } from "./messages.ts";
-
-const CONFINED_READ = { method: "GET", access: "read", confined: true } as const;
-const STARTS_TASK = { method: "POST" as const, access: "create-attempts" as const, response: TaskOut, status: [202] };
+import { CONFINED_READ, type Route, route } from "../route.ts";
+import { SOURCES, TENANTS, under } from "./family.ts";
+import { STARTS_TASK } from "./tasks.ts";
 
 const deadLetterRoutes: Route[] = [
   route({
@@ -104,74 +90,8 @@ const replayRoutes: Route[] = [
   }),
 ];
 
-const taskRoutes: Route[] = [
-  route({
-    ...CONFINED_READ,
-    id: "backgroundTask.list",
-    path: "/api/v1/background-task",
-    summary: "List background tasks, newest first",
-    query: TaskListQuery,
-    response: pageOf(TaskOut),
-    handle: ({ services, query }) => services.tasks.list(query),
-  }),
-  route({
-    ...CONFINED_READ,
-    id: "backgroundTask.get",
-    path: "/api/v1/background-task/:task",
-    summary: "Get a background task, with its progress",
-    response: TaskOut,
-    handle: ({ services, params }) => services.tasks.get(params.task),
-  }),
-];
-
-const environmentRoutes: Route[] = [
-  route({
-    ...STARTS_TASK,
-    id: "statistics.aggregateAppStats",
-    path: "/api/v1/stats/usage/app",
-    summary: "Count each application's deliveries in a window",
-    access: "admin",
-    body: AppUsageStatsIn,
-    response: AppUsageStatsOut,
-    handle: ({ services, body }) => services.environment.aggregateAppStats(body),
-  }),
-  route({
-    ...STARTS_TASK,
-    id: "statistics.aggregateEventTypes",
-    method: "PUT",
-    path: "/api/v1/stats/usage/event-types",
-    summary: "List the event types that each application subscribes to",
-    access: "admin",
-    handle: ({ services }) => services.environment.aggregateEventTypes(),
-  }),
-  route({
-    id: "environment.export",
-    method: "POST",
-    path: "/api/v1/environment/export",
-    summary: "Export the event catalog",
-    access: "admin",
-    response: EnvironmentOut,
-    handle: ({ services }) => services.environment.export(),
-  }),
-  route({
-    id: "environment.import",
-    method: "POST",
-    path: "/api/v1/environment/import",
-    summary: "Add and update event types from an export",
-    access: "admin",
-    body: EnvironmentIn,
-    bodyLimit: () => LIMITS.batchBytes,
-    handle: ({ services, body }) => services.environment.import(body),
-  }),
-];
-
 export const recoveryRoutes: Route[] = [
   ...deadLetterRoutes,
   ...under(TENANTS, replayRoutes),
   ...under(SOURCES, replayRoutes),
-  ...taskRoutes,
-  ...environmentRoutes,
-  ...endpointRoutes(ALERTS),
-  ...messageRoutes(ALERTS),
-  ...attemptRoutes(ALERTS),
 ];

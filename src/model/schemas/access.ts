@@ -131,7 +131,7 @@ export const AuditQuery = Type.Object({
 });
 export type AuditQuery = Static<typeof AuditQuery>;
 
-export const AuditActorOut = named("AuditActorOut", {
+const AuditActorOut = named("AuditActorOut", {
   via: choice(["token", "dashboard", "library"]),
   tokenId: nullable(Text),
   name: nullable(Text),

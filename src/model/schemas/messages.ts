@@ -153,7 +153,11 @@ export type DeliveryStanding = Static<typeof DeliveryStanding>;
 
 export const EndpointMessageOut = named("EndpointMessageOut", { ...messageOutFields, ...standingFields });
 export type EndpointMessageOut = Static<typeof EndpointMessageOut>;
-export const MessageEndpointOut = named("MessageEndpointOut", { ...endpointOutFields, ...standingFields });
+export const MessageEndpointOut = named("MessageEndpointOut", {
+  ...endpointOutFields,
+  ...standingFields,
+  deleted: Type.Boolean(),
+});
 export type MessageEndpointOut = Static<typeof MessageEndpointOut>;
 
 export const OutboxRejectionOut = named("OutboxRejectionOut", { ...messageOutFields, reason: Type.String() });

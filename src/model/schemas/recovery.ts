@@ -21,6 +21,9 @@ const filterFields = {
   app: maybe(described(line(256), "The id or uid of an application or, failing that, of a source")),
   source: maybe(described(line(256), "The id or uid of a source")),
   endpoint: maybe(described(line(256), "An id, or with `app` or `source` a uid")),
+  endpointDeleted: maybe(
+    Type.Boolean({ description: "With an id as `endpoint`: the deleted one, though another has its id now" }),
+  ),
   eventType: maybe(line(256)),
   cause: maybe(Cause),
   since: maybe(described(DateIn, "By the message's time, included")),

@@ -132,7 +132,7 @@ export const ProviderOut = named("ProviderOut", {
 export type ProviderOut = Static<typeof ProviderOut>;
 export const ProviderListOut = named("ProviderListOut", { data: Type.Array(ProviderOut) });
 
-export const RejectionOut = named("IngestRejectionOut", {
+const RejectionOut = named("IngestRejectionOut", {
   timestamp: DateOut,
   reason: Type.String(),
   detail: described(Type.String(), "What to fix"),
@@ -140,7 +140,6 @@ export const RejectionOut = named("IngestRejectionOut", {
   bytes: nullable(Type.Integer()),
   userAgent: nullable(Type.String()),
 });
-export type RejectionOut = Static<typeof RejectionOut>;
 
 export const RejectionsOut = named("IngestRejectionsOut", {
   data: described(Type.Array(RejectionOut), "A sample of up to 100, newest first"),

@@ -9,6 +9,9 @@ import { type Range, ranged } from "./paging.ts";
 export type ApplicationFields = Pick<ApplicationRecord, "uid" | "name" | "throttleRate" | "metadata"> &
   Partial<Pick<ApplicationRecord, "config" | "secrets">>;
 
+export const APP_FACTS = ["key", "id", "uid", "name", "kind"] as const;
+export type AppFacts = Pick<ApplicationRecord, (typeof APP_FACTS)[number]>;
+
 export interface ApplicationQuery extends Range<string> {
   kind: ApplicationKind;
   withEndpoints?: boolean;
@@ -30,6 +33,17 @@ function hasEndpoint(builder: ExpressionBuilder<Tables, "applications">, enabled
     .whereRef("endpoints.appKey", "=", "applications.key")
     .where("endpoints.deletedAt", "is", null);
   return builder.exists(enabled ? endpoints.where("disabledReason", "is", null) : endpoints);
+}
+
+/** Here `lower` knows only ASCII, on either database, so the other capitals of the text are replaced one by one. */
+function mentions(text: string): Expression<SqlBool> {
+  let words = sql`lower(name || ' ' || coalesce(uid, '') || ' ' || id)`;
+  for (const capital of new Set((text + text.toUpperCase()).match(/(?![A-Z])\p{Changes_When_Lowercased}/gu))) {
+    words = sql`replace(${words}, ${capital}, ${capital.toLowerCase()})`;
+  }
+  // Letter by letter, as above: a word's last sigma would get another form.
+  const lowered = [...text].map((letter) => letter.toLowerCase()).join("");
+  return sql`replace(${words}, ${lowered}, '') <> ${words}`;
 }
 
 async function findByUid(
@@ -94,10 +108,7 @@ export const applicationReads = {
         builder.or([hasEndpoint(builder, true), builder.not(hasEndpoint(builder, false))]),
       );
     }
-    if (query.text) {
-      const words = sql`lower(name || ' ' || coalesce(uid, '') || ' ' || id)`;
-      apps = apps.where(sql<SqlBool>`replace(${words}, lower(${query.text}), '') <> ${words}`);
-    }
+    if (query.text) apps = apps.where(mentions(query.text));
     return ranged(apps, "id", query).execute();
   },
 };

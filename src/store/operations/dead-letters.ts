@@ -2,12 +2,14 @@ import { type Expression, type SelectQueryBuilder, type SqlBool, sql } from "kys
 import { idClaim } from "../../model/claims.ts";
 import type { FailureCause } from "../../model/failure.ts";
 import { type AttemptAddress, type Key, keyOfId } from "../../model/ids.ts";
-import { type ApplicationRecord, type EndpointRecord, OUTCOME } from "../../model/records.ts";
+import { type EndpointRecord, OUTCOME } from "../../model/records.ts";
 import type { Session } from "../session.ts";
 import type { Tables } from "../tables.ts";
+import { APP_FACTS, type AppFacts } from "./applications.ts";
 import { endedAs } from "./history.ts";
 import { allOf, type ListedMessage, MESSAGE_FACTS, type TimeWindow, within } from "./messages.ts";
 import type { Range } from "./paging.ts";
+import { endpointsOf } from "./subjects.ts";
 
 /** Tasks store it as JSON, so message keys are text. The window is of the messages' times. */
 export interface DeadLetterSelection extends TimeWindow {
@@ -21,7 +23,7 @@ export interface DeadLetterSelection extends TimeWindow {
 
 /** An endpoint, with what names its application. */
 export type Place = Pick<EndpointRecord, "key" | "id" | "uid" | "kind" | "url" | "disabledReason" | "deletedAt"> & {
-  app: Pick<ApplicationRecord, "key" | "id" | "uid" | "name" | "kind">;
+  app: AppFacts;
 };
 
 export interface DeadLetter extends AttemptAddress {
@@ -50,10 +52,9 @@ export async function inScope(
   if (endpointKey !== undefined) return sql`${sql.ref("attempts.endpointKey")} = ${endpointKey}`;
   const { db, oneOf } = session;
   const deleted = db.selectFrom("applications").select("key").where("deletedAt", "is not", null);
-  const endpoints = db.selectFrom("endpoints").select("key");
   const rows = await (appKey === undefined
-    ? endpoints.where("appKey", "in", deleted)
-    : endpoints.where("appKey", "=", appKey)
+    ? db.selectFrom("endpoints").select("key").where("appKey", "in", deleted)
+    : endpointsOf(session, appKey)
   ).execute();
   const among = oneOf(
     "attempts.endpointKey",
@@ -108,7 +109,7 @@ export async function placesOf({ db, oneOf }: Session, endpointKeys: number[]): 
     .execute();
   const apps = await db
     .selectFrom("applications")
-    .select(["key", "id", "uid", "name", "kind"])
+    .select(APP_FACTS)
     .where(
       oneOf(
         "key",
@@ -216,15 +217,15 @@ export const deadLetterReads = {
     return { groups, total: rows[0]?.total ?? 0 };
   },
 
-  /** The endpoints with an id, deleted ones too, as their dead letters outlive them. Live ones come first. */
+  /** The endpoints with an id, deleted ones too, as their dead letters outlive them. Newest first. */
   endpointsById(
     { db }: Session,
     { id, appKey }: { id: string; appKey: number | undefined },
-  ): Promise<Array<Pick<EndpointRecord, "key" | "appKey">>> {
+  ): Promise<Array<Pick<EndpointRecord, "key" | "appKey" | "deletedAt">>> {
     const named = db
       .selectFrom("endpoints")
       .innerJoin("applications", "applications.key", "endpoints.appKey")
-      .select(["endpoints.key", "appKey"])
+      .select(["endpoints.key", "appKey", "endpoints.deletedAt"])
       .where("endpoints.id", "=", id)
       .where("applications.deletedAt", "is", null);
     return (appKey === undefined ? named : named.where("appKey", "=", appKey))

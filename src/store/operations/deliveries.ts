@@ -3,6 +3,7 @@ import type { FailureCause } from "../../model/failure.ts";
 import { type Key, keyAt, LAST_KEY } from "../../model/ids.ts";
 import { type Flag, OUTCOME, type Outcome } from "../../model/records.ts";
 import type { Session } from "../session.ts";
+import { atEndpoint } from "./history.ts";
 import { revise } from "./installation.ts";
 
 /** How deliveries end without an attempt. */
@@ -20,11 +21,11 @@ export interface Ended {
   count: number;
 }
 
-export interface Revival {
+interface Revival {
   endpointKey: number;
   messageKeys: Key[];
-  /** Whether a delivery that is still pending starts over too. */
-  restartPending: boolean;
+  /** Whether somebody asked for it. Then a delivery that is still pending starts over too. */
+  manual: Flag;
 }
 
 /** Rows that one write ends, so that it holds up no commit for long. */
@@ -109,14 +110,14 @@ export async function orderUnordered({ db, oneOf }: Session, endpointKey: number
 /** Makes deliveries pending, with their whole schedule ahead. Returns how many it changed. */
 export async function reviveDeliveries(session: Session, revival: Revival): Promise<number> {
   const { db, now, oneOf } = session;
-  const { endpointKey, messageKeys, restartPending } = revival;
+  const { endpointKey, messageKeys, manual } = revival;
   if (messageKeys.length === 0) return 0;
-  const afresh = { owner: null, dueAt: now, since: now, failures: 0, manual: 1 as Flag };
+  const afresh = { owner: null, dueAt: now, since: now, failures: 0, manual };
   const revived = await db
     .insertInto("queue")
     .values(messageKeys.map((messageKey) => ({ endpointKey, messageKey, ...afresh })))
     .onConflict((conflict) =>
-      restartPending ? conflict.columns(["endpointKey", "messageKey"]).doUpdateSet(afresh) : conflict.doNothing(),
+      manual ? conflict.columns(["endpointKey", "messageKey"]).doUpdateSet(afresh) : conflict.doNothing(),
     )
     .returning("messageKey")
     .execute();
@@ -126,7 +127,7 @@ export async function reviveDeliveries(session: Session, revival: Revival): Prom
     .updateTable("attempts")
     .set({ outcome: null })
     .where(oneOf("messageKey", keys))
-    .where(sql`endpoint_key + 0`, "=", endpointKey)
+    .where(atEndpoint(endpointKey))
     .where("outcome", "is not", null)
     .execute();
   const endpoint = await db.selectFrom("endpoints").select("ordered").where("key", "=", endpointKey).executeTakeFirst();
@@ -153,7 +154,7 @@ export const deliveryWrites = {
     session: Session,
     { endpointKey, messageKey }: { endpointKey: number; messageKey: Key },
   ): Promise<void> {
-    await reviveDeliveries(session, { endpointKey, messageKeys: [messageKey], restartPending: true });
+    await reviveDeliveries(session, { endpointKey, messageKeys: [messageKey], manual: 1 });
     await probeAtOnce(session, endpointKey);
   },
 };

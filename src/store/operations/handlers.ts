@@ -1,13 +1,12 @@
 import { notFound } from "../../model/errors.ts";
 import { type Key, timeOfKey } from "../../model/ids.ts";
 import { compilePatterns } from "../../model/patterns.ts";
-import type { EndpointConfig, EndpointRecord, Flag } from "../../model/records.ts";
+import { detailsOf, type EndpointConfig, type EndpointRecord, type Flag } from "../../model/records.ts";
 import type { ResourceVersion } from "../marks.ts";
-import type { HandlerRecord, ReconciliationRecord } from "../schema/receiving.ts";
+import type { HandlerRecord } from "../schema/receiving.ts";
 import type { Session } from "../session.ts";
 import { reviveDeliveries } from "./deliveries.ts";
 import { endpointReads, endpointWrites } from "./endpoints.ts";
-import { holdLease, holdOwner } from "./nodes.ts";
 
 export type DeclaredConfig = Pick<EndpointConfig, "timeout" | "retrySchedule"> & { eventTypes: string[] };
 
@@ -124,7 +123,7 @@ export const handlerReads = {
   ): Promise<{ keys: Key[]; last: Key | undefined }> {
     const slice = await session.db
       .selectFrom("messages")
-      .select(["key", "eventType"])
+      .select(["key", "eventType", "details"])
       .where("appKey", "=", query.appKey)
       .where("key", ">", query.after ?? 0n)
       .where("key", "<", query.before)
@@ -132,7 +131,10 @@ export const handlerReads = {
       .limit(BACKFILL_SLICE)
       .execute();
     const matches = compilePatterns(query.patterns);
-    const matching = slice.filter(({ eventType }) => matches(eventType)).map(({ key }) => key);
+    // A test event was meant for one endpoint only.
+    const matching = slice
+      .filter((event) => matches(event.eventType) && !detailsOf(event).example)
+      .map(({ key }) => key);
     return { keys: await stillOwed(session, query, matching), last: slice[BACKFILL_SLICE - 1]?.key };
   },
 
@@ -147,14 +149,6 @@ export const handlerReads = {
       .where("scope", "=", scope)
       .where("resource", "=", resource)
       .executeTakeFirst();
-  },
-
-  readReconciliation(
-    { db }: Session,
-    { appKey, name }: Pick<ReconciliationRecord, "appKey" | "name">,
-  ): Promise<ReconciliationRecord | undefined> {
-    const reconciliations = db.selectFrom("reconciliations").selectAll();
-    return reconciliations.where("appKey", "=", appKey).where("name", "=", name).executeTakeFirst();
   },
 };
 
@@ -197,7 +191,7 @@ export const handlerWrites = {
       backfill,
       stored.map(({ key }) => key),
     );
-    await reviveDeliveries(session, { endpointKey, messageKeys, restartPending: false });
+    await reviveDeliveries(session, { endpointKey, messageKeys, manual: 0 });
     return true;
   },
 
@@ -212,19 +206,5 @@ export const handlerWrites = {
       .where("failures", "=", 0)
       .executeTakeFirst();
     return numUpdatedRows > 0;
-  },
-
-  /** False, with nothing written, when this node no longer holds the lease. */
-  async saveReconciliation(
-    session: Session,
-    { record, lease, owner }: { record: ReconciliationRecord; lease: string; owner: number },
-  ): Promise<boolean> {
-    if (!(await holdOwner(session, owner)) || !(await holdLease(session, lease, owner))) return false;
-    await session.db
-      .insertInto("reconciliations")
-      .values(record)
-      .onConflict((conflict) => conflict.columns(["appKey", "name"]).doUpdateSet(record))
-      .execute();
-    return true;
   },
 };

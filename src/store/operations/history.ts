@@ -15,10 +15,13 @@ import {
   withPayloads,
 } from "./messages.ts";
 import { type Listing, type Range, ranged } from "./paging.ts";
+import { endpointsOf } from "./subjects.ts";
 
 export interface AttemptQuery extends Range<Key>, MessageFilter, TimeWindow {
   endpointKey?: number;
   messageKey?: Key;
+  /** With `messageKey`. Deleted endpoints keep their ids, so it may name several. */
+  endpointId?: string;
   attemptKey?: Key;
   succeeded?: boolean;
   /** 0 for attempts without an HTTP answer, or 100 to 500. */
@@ -56,8 +59,17 @@ export interface EndpointCounts {
 const STANDING = ["queue.dueAt", "queue.owner", "queue.failures", "attempts.outcome", "attempts.cause"] as const;
 const UNDERWAY = sql<SqlBool>`(${sql.ref("queue.owner")} is not null or ${sql.ref("queue.failures")} > 0)`;
 
-export function inStatusClass(statusClass: number): Expression<SqlBool> {
-  return sql`${sql.ref("attempts.statusCode")} between ${statusClass} and ${statusClass + 99}`;
+export function inStatusClass(status: Expression<unknown>, statusClass: number): Expression<SqlBool> {
+  return sql`${status} between ${statusClass} and ${statusClass + 99}`;
+}
+
+/**
+ * Narrows a message's history to one endpoint. Given `=`, either planner may walk that endpoint's whole history instead.
+ * As a numeric range, SQLite seeks it within the message, and PostgreSQL tests it on the message's lines.
+ */
+export function atEndpoint(endpointKey: number): Expression<SqlBool> {
+  const bound = sql`cast(${endpointKey} as numeric)`;
+  return sql`${sql.ref("attempts.endpointKey")} between ${bound} and ${bound}`;
 }
 
 /** A literal, because a partial index serves only a condition that the planner can read. */
@@ -71,16 +83,17 @@ function countWhere(condition: Expression<SqlBool>): RawBuilder<number> {
 
 async function listAttempts(session: Session, query: AttemptQuery): Promise<ListedAttempt[]> {
   const { db, oneOf } = session;
-  const { endpointKey, messageKey, attemptKey, succeeded, statusClass } = query;
-  // A message has few attempts and an endpoint many, so with both it is the message's index that must be used.
-  const endpointColumn = messageKey === undefined ? sql`endpoint_key` : sql`endpoint_key + 0`;
+  const { endpointKey, endpointId, messageKey, attemptKey, succeeded, statusClass } = query;
   const message = db.selectFrom("messages").select("messages.key").where(matching(session, query));
   const conditions = allOf([
-    endpointKey !== undefined && sql`${endpointColumn} = ${endpointKey}`,
+    endpointKey !== undefined &&
+      (messageKey === undefined ? sql`endpoint_key = ${endpointKey}` : atEndpoint(endpointKey)),
+    endpointId !== undefined &&
+      sql`endpoint_key + 0 in (select key from ${sql.table("endpoints")} where id = ${endpointId})`,
     messageKey !== undefined && sql`message_key = ${messageKey}`,
     attemptKey !== undefined && sql`key = ${attemptKey}`,
     succeeded !== undefined && (succeeded ? sql`cause is null` : sql`cause is not null`),
-    statusClass !== undefined && inStatusClass(statusClass),
+    statusClass !== undefined && inStatusClass(sql.ref("attempts.statusCode"), statusClass),
     statusClass !== undefined && statusClass >= 300 && sql`cause is not null`,
     within("attempts.key", query),
     sql`(${message.where("messages.key", "=", sql.ref<Key>("attempts.messageKey"))}) is not null`,
@@ -94,8 +107,8 @@ async function listAttempts(session: Session, query: AttemptQuery): Promise<List
   const endpoints = await db.selectFrom("endpoints").select(["key", "id"]).where(oneOf("key", endpointKeys)).execute();
   return attempts.flatMap((attempt) => {
     const message = messages.find(({ key }) => key === attempt.messageKey);
-    const endpointId = endpoints.find(({ key }) => key === attempt.endpointKey)?.id;
-    return message && endpointId ? [{ attempt, message, endpointId }] : [];
+    const endpoint = endpoints.find(({ key }) => key === attempt.endpointKey);
+    return message && endpoint ? [{ attempt, message, endpointId: endpoint.id }] : [];
   });
 }
 
@@ -126,7 +139,11 @@ export const historyReads = {
       .leftJoin("attempts", (join) =>
         join
           .onRef("attempts.messageKey", "=", "messages.key")
-          .on(sql`${sql.ref("attempts.endpointKey")}${sql.raw(driver === "attempts" ? "" : " + 0")}`, "=", endpointKey)
+          .on(
+            driver === "attempts"
+              ? sql<SqlBool>`${sql.ref("attempts.endpointKey")} = ${endpointKey}`
+              : atEndpoint(endpointKey),
+          )
           .on("attempts.outcome", "is not", null),
       );
     const conditions = allOf([
@@ -148,24 +165,22 @@ export const historyReads = {
 
   /** The endpoints that one message is or was owed to, deleted ones too. */
   listMessageDeliveries(
-    { db }: Session,
+    session: Session,
     query: Range<string> & { appKey: number; messageKey: Key },
   ): Promise<Array<EndpointRecord & Standing>> {
-    const deliveries = db
-      .selectFrom("endpoints")
-      .leftJoin("queue", (join) =>
-        join.onRef("queue.endpointKey", "=", "endpoints.key").on("queue.messageKey", "=", query.messageKey),
-      )
-      .leftJoin("attempts", (join) =>
-        join
-          .on("attempts.messageKey", "=", query.messageKey)
-          .on(sql`${sql.ref("attempts.endpointKey")} + 0`, "=", sql.ref("endpoints.key"))
-          .on("attempts.outcome", "is not", null),
-      )
+    const { appKey, messageKey } = query;
+    const standings = sql<Standing & { endpointKey: number }>`(
+      select endpoint_key, due_at, owner, failures, null as outcome, null as cause from ${sql.table("queue")}
+      where endpoint_key in ${endpointsOf(session, appKey)} and message_key = ${messageKey}
+      union all
+      select endpoint_key, null, null, null, outcome, cause from ${sql.table("attempts")}
+      where message_key = ${messageKey} and outcome is not null)`;
+    const deliveries = session.db
+      .selectFrom(standings.as("standings"))
+      .crossJoin("endpoints")
+      .whereRef("endpoints.key", "=", "standings.endpointKey")
       .selectAll("endpoints")
-      .select(STANDING)
-      .where("endpoints.appKey", "=", query.appKey)
-      .where((where) => where.or([where("queue.dueAt", "is not", null), where("attempts.outcome", "is not", null)]));
+      .select(["dueAt", "owner", "failures", "outcome", "cause"]);
     return ranged(deliveries, "endpoints.id", query).execute();
   },
 

@@ -1,58 +1,83 @@
 import { accessReads, accessWrites } from "./access.ts";
+import { alertReads, alertWrites } from "./alerts.ts";
 import { applicationReads, applicationWrites } from "./applications.ts";
 import { backlogReads, backlogWrites } from "./backlog.ts";
+import { deadLetterReads } from "./dead-letters.ts";
 import { deliveryWrites } from "./deliveries.ts";
 import { endpointReads, endpointWrites } from "./endpoints.ts";
 import { eventTypeReads, eventTypeWrites } from "./event-types.ts";
+import { expungeReads, expungeWrites } from "./expunge.ts";
+import { handlerReads, handlerWrites } from "./handlers.ts";
 import { historyReads } from "./history.ts";
-import { insightReads, insightWrites } from "./insight.ts";
+import { insightReads } from "./insight.ts";
 import { installationReads, installationWrites } from "./installation.ts";
+import { feedReads } from "./message-feed.ts";
 import { messageReads } from "./messages.ts";
 import { nodeWrites } from "./nodes.ts";
 import { outboxReads, outboxWrites } from "./outbox.ts";
+import { ownershipReads, ownershipWrites } from "./ownership.ts";
 import { pullReads, pullWrites } from "./pull.ts";
-import { receivingReads, receivingWrites } from "./receiving.ts";
-import { recoveryReads, recoveryWrites } from "./recovery.ts";
+import { purgeReads, purgeWrites } from "./purge.ts";
+import { reconciliationReads, reconciliationWrites } from "./reconciliations.ts";
+import { resealWrites } from "./reseal.ts";
 import { retentionReads, retentionWrites } from "./retention.ts";
+import { rollupReads, rollupWrites } from "./rollups.ts";
+import { sourceReads, sourceWrites } from "./sources.ts";
+import { surveyReads } from "./survey.ts";
+import { taskReads, taskWrites } from "./tasks.ts";
 import { tokenReads, tokenWrites } from "./tokens.ts";
-import { upkeepReads, upkeepWrites } from "./upkeep.ts";
 
 export const reads = {
   ...accessReads,
+  ...alertReads,
   ...applicationReads,
   ...backlogReads,
+  ...deadLetterReads,
   ...endpointReads,
   ...eventTypeReads,
+  ...expungeReads,
+  ...handlerReads,
   ...historyReads,
   ...insightReads,
   ...installationReads,
+  ...feedReads,
   ...messageReads,
   ...outboxReads,
+  ...ownershipReads,
   ...pullReads,
-  ...receivingReads,
-  ...recoveryReads,
+  ...purgeReads,
+  ...reconciliationReads,
   ...retentionReads,
+  ...rollupReads,
+  ...sourceReads,
+  ...surveyReads,
+  ...taskReads,
   ...tokenReads,
-  ...upkeepReads,
 };
 
 export const writes = {
   ...accessWrites,
+  ...alertWrites,
   ...applicationWrites,
   ...backlogWrites,
   ...deliveryWrites,
   ...endpointWrites,
   ...eventTypeWrites,
-  ...insightWrites,
+  ...expungeWrites,
+  ...handlerWrites,
   ...installationWrites,
   ...nodeWrites,
   ...outboxWrites,
+  ...ownershipWrites,
   ...pullWrites,
-  ...receivingWrites,
-  ...recoveryWrites,
+  ...purgeWrites,
+  ...reconciliationWrites,
+  ...resealWrites,
   ...retentionWrites,
+  ...rollupWrites,
+  ...sourceWrites,
+  ...taskWrites,
   ...tokenWrites,
-  ...upkeepWrites,
 };
 
 export type Reads = typeof reads;

@@ -3,10 +3,11 @@ import { claimPrefix } from "../../model/claims.ts";
 import { addressOfAttempt, type Key, keyOfId } from "../../model/ids.ts";
 import { type ApplicationRecord, type EndpointRecord, type MessageRecord, OUTCOME } from "../../model/records.ts";
 import type { Session } from "../session.ts";
+import { APP_FACTS, type AppFacts } from "./applications.ts";
 import { endedAs, historyReads, type ListedAttempt } from "./history.ts";
-import { APP_FACTS, type AppFacts, feedReads, type Summary, summarize } from "./message-feed.ts";
+import { type Summary, summarize } from "./message-feed.ts";
 import { allOf } from "./messages.ts";
-import { rollupReads, rollupWrites } from "./rollups.ts";
+import { countUpTo } from "./paging.ts";
 
 /** `appKey` is 0 for every application. */
 export interface Lookup {
@@ -79,8 +80,6 @@ async function findApps({ db }: Session, name: string, appKey: number): Promise<
 }
 
 export const insightReads = {
-  ...feedReads,
-  ...rollupReads,
   findEndpointsById,
 
   async search(session: Session, query: Lookup & { id: string }): Promise<Findings> {
@@ -152,10 +151,8 @@ export const insightReads = {
     return open;
   },
 
-  async gaugeDeadLetters({ db }: Session, limit: number): Promise<number> {
-    const dead = db.selectFrom("attempts").select("messageKey").where(endedAs(OUTCOME.dead)).limit(limit);
-    const counted = db.selectFrom(dead.as("dead")).select(({ fn }) => fn.countAll<number>().as("count"));
-    return (await counted.executeTakeFirstOrThrow()).count;
+  gaugeDeadLetters(session: Session, limit: number): Promise<number> {
+    return countUpTo(session, limit, session.db.selectFrom("attempts").where(endedAs(OUTCOME.dead)));
   },
 
   readInsightApps({ db, oneOf }: Session, keys: number[]): Promise<ApplicationRecord[]> {
@@ -163,5 +160,3 @@ export const insightReads = {
     return apps.where(sql`coalesce(deleted_at, 0)`, "=", 0).execute();
   },
 };
-
-export const insightWrites = rollupWrites;

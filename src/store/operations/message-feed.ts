@@ -1,14 +1,15 @@
 import { type Expression, type RawBuilder, type SqlBool, sql } from "kysely";
 import type { Key } from "../../model/ids.ts";
-import { type ApplicationKind, type ApplicationRecord, type DeliveryState, OUTCOME } from "../../model/records.ts";
+import { type ApplicationKind, type DeliveryState, OUTCOME } from "../../model/records.ts";
 import type { MessageState } from "../../model/schemas/insight.ts";
 import type { Subject } from "../schema/rollups.ts";
 import type { Session } from "../session.ts";
-import { endedAs } from "./history.ts";
+import { APP_FACTS, type AppFacts } from "./applications.ts";
+import { atEndpoint, endedAs } from "./history.ts";
 import { allOf, type ListedMessage, MESSAGE_FACTS, matching, withPayloads } from "./messages.ts";
-import { endpointKeysOf } from "./rollups.ts";
+import { endpointKeysOf } from "./subjects.ts";
 
-export type AppFacts = Pick<ApplicationRecord, "key" | "id" | "uid" | "name" | "kind">;
+export type { AppFacts };
 export type DeliveryCounts = Record<DeliveryState, number>;
 export type Summary = ListedMessage & { app: AppFacts; deliveries: DeliveryCounts };
 
@@ -32,8 +33,6 @@ interface Candidates {
 
 /** Each bounds one kind of work that a page may do. */
 const BOUNDS = { scanned: 8000, candidates: 1000, examinedAtOnce: 200, seeks: 10_000, endpoints: 3000 };
-
-export const APP_FACTS = ["key", "id", "uid", "name", "kind"] as const;
 
 function between(column: string, { past, end }: FeedQuery): Expression<SqlBool> {
   const [low, high] = past < end ? [past, end] : [end, past];
@@ -146,7 +145,7 @@ async function countDeliveries(
         where owed.app_key = ${sql.ref("messages.appKey")})`;
   const ended = (state: keyof typeof OUTCOME): RawBuilder<number> =>
     sql`(select count(*) from ${sql.table("attempts")} where message_key = ${message}
-      and ${allOf([endedAs(OUTCOME[state]), endpointKey !== 0 && sql`endpoint_key + 0 = ${endpointKey}`])})`;
+      and ${allOf([endedAs(OUTCOME[state]), endpointKey !== 0 && atEndpoint(endpointKey)])})`;
   const rows = await db
     .selectFrom("messages")
     .select(["key", pending.as("pending")])

@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import type { Session } from "../session.ts";
 
 /**
@@ -46,6 +47,15 @@ export async function holdLease({ db }: Session, name: string, owner: number): P
     .returning("owner")
     .executeTakeFirst();
   return taken !== undefined;
+}
+
+export async function countLiveNodes({ db, leaseClock, presence }: Session, silence: number): Promise<number> {
+  const nodes = await db
+    .selectFrom("nodes")
+    .select("presence")
+    .where("heartbeatAt", ">", sql<number>`${leaseClock} - ${silence}`)
+    .execute();
+  return nodes.filter((node) => !presence.isGone(node.presence)).length;
 }
 
 export const nodeWrites = {

@@ -74,8 +74,8 @@ export const outboxReads = {
 
 export const outboxWrites = {
   /**
-   * A row stays, payload and all, so that what a transaction committed is never lost from sight. Returns the positions
-   * of those that no other node rejected first.
+   * A row stays, payload and all, until retention or its payload's expiry, so that what a transaction committed can be
+   * seen. Returns the positions of those that no other node rejected first.
    */
   async rejectOutboxRows({ db }: Session, rejections: Array<{ position: number; reason: string }>): Promise<number[]> {
     const rejected: number[] = [];

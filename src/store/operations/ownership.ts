@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import type { ProofRecord } from "../schema/pull.ts";
+import type { ProofRecord } from "../schema/ownership.ts";
 import type { Session } from "../session.ts";
 
 /** `burst` uses at once, and then one each `interval`. */

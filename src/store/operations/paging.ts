@@ -1,4 +1,5 @@
 import { type SelectQueryBuilder, sql } from "kysely";
+import type { Session } from "../session.ts";
 
 /** A stretch of an ordered list. Callers ask for one row more than they show, to learn whether the list goes on. */
 export interface Range<Cursor> {
@@ -21,6 +22,15 @@ export function ranged<Database, Table extends keyof Database, Row>(
 ): SelectQueryBuilder<Database, Table, Row> {
   const rest = past === undefined ? query : query.where(sql.ref(column), descending ? "<" : ">", past);
   return rest.orderBy(sql.ref(column), descending ? "desc" : "asc").limit(limit);
+}
+
+export async function countUpTo<Database, Table extends keyof Database>(
+  { db }: Session,
+  limit: number,
+  rows: SelectQueryBuilder<Database, Table, object>,
+): Promise<number> {
+  const found = rows.select(sql`1`.as("one")).limit(limit).as("found");
+  return (await db.selectFrom(found).select(db.fn.countAll<number>().as("count")).executeTakeFirstOrThrow()).count;
 }
 
 /** The longest run from the start, of at least one row, whose sizes fit. */

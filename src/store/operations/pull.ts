@@ -6,10 +6,9 @@ import { type AttemptRecord, OUTCOME } from "../../model/records.ts";
 import type { Session } from "../session.ts";
 import { endDeliveries } from "./deliveries.ts";
 import { type ListedMessage, MESSAGE_FACTS, type MessageFilter, matching, withPayloads } from "./messages.ts";
-import { ownershipReads, ownershipWrites } from "./ownership.ts";
 
 /** The `dueAt` of a pending delivery that has its position. A resend makes it due again, which moves it to the end. */
-export const POSITIONED = -1;
+const POSITIONED = -1;
 
 /** An endpoint's messages with positions after `from`, up to and including `to`, that pass the filter. */
 export interface Stretch extends MessageFilter {
@@ -39,6 +38,8 @@ export interface Acknowledgement {
 const POSITIONS_PER_WRITE = 500;
 /** How many positions one read looks through for messages that pass a filter. */
 const POSITIONS_PER_READ = 10_000;
+/** Of all endpoints together. */
+const RECENT_POSITIONS = 50_000;
 const CONSUMERS_PER_ENDPOINT = 1000;
 
 function messagesOf(session: Session, stretch: Stretch, limit: number): Promise<PositionedMessage[]> {
@@ -74,6 +75,28 @@ async function headOf({ db }: Session, endpointKey: number): Promise<number> {
   return (await head.executeTakeFirst())?.position ?? 0;
 }
 
+/** A recent key has few positions after it, and an old one few before it, so the search begins at the nearer end. */
+async function firstPositionFrom({ db }: Session, endpointKey: number, key: Key): Promise<number | null> {
+  const later = db.selectFrom("pullPositions").selectAll().where("messageKey", ">=", key).orderBy("messageKey");
+  const recent = await db
+    .selectFrom(later.limit(RECENT_POSITIONS).as("later"))
+    .select(({ fn }) => [
+      fn.countAll<number>().as("count"),
+      fn.min<number | null>("position").filterWhere("endpointKey", "=", endpointKey).as("position"),
+    ])
+    .executeTakeFirstOrThrow();
+  if (recent.count < RECENT_POSITIONS) return recent.position;
+  const first = await db
+    .selectFrom("pullPositions")
+    .select("position")
+    .where("endpointKey", "=", endpointKey)
+    .where(sql`message_key + 0`, ">=", key)
+    .orderBy("position")
+    .limit(1)
+    .executeTakeFirst();
+  return first?.position ?? null;
+}
+
 async function moveConsumer(
   { db }: Session,
   consumer: { endpointKey: number; name: string; position: number },
@@ -103,7 +126,6 @@ async function moveConsumer(
 }
 
 export const pullReads = {
-  ...ownershipReads,
   pullStates,
 
   /** Where a cursor may point at most, and where this consumer stands. */
@@ -142,20 +164,12 @@ export const pullReads = {
   /** The position from which no message with this key or a later one is missed. */
   async positionBefore(session: Session, { endpointKey, key }: { endpointKey: number; key: Key }): Promise<number> {
     const head = await headOf(session, endpointKey);
-    const first = await session.db
-      .selectFrom("pullPositions")
-      .select("position")
-      .where("endpointKey", "=", endpointKey)
-      .where(sql`message_key + 0`, ">=", key)
-      .orderBy("position")
-      .limit(1)
-      .executeTakeFirst();
-    return first ? Math.min(head, first.position - 1) : head;
+    const first = await firstPositionFrom(session, endpointKey, key);
+    return first ? Math.min(head, first - 1) : head;
   },
 };
 
 export const pullWrites = {
-  ...ownershipWrites,
   moveConsumer,
 
   /**

@@ -5,7 +5,6 @@ import { OUTCOME } from "../../model/records.ts";
 import { SCOPES } from "../../model/scopes.ts";
 import type { Session } from "../session.ts";
 import { revise } from "./installation.ts";
-import { deleteSourceRows } from "./receiving.ts";
 import {
   type EndedAt,
   endPending,
@@ -15,6 +14,7 @@ import {
   removeMessages,
   sliceOf,
 } from "./removal.ts";
+import { endpointsOf } from "./subjects.ts";
 
 export interface Purged {
   more: boolean;
@@ -26,6 +26,21 @@ export interface Purged {
 const GRACE = 2 * LIMITS.requestTimeout;
 const ENDPOINTS_PER_SLICE = 200;
 const ENDPOINTS_PER_SCAN = 2000;
+
+/** Deletes a slice of what a deleted source holds beside its messages. True when nothing is left. */
+async function deleteSourceRows({ db }: Session, appKey: number): Promise<boolean> {
+  const slice = db.selectFrom("resourceVersions").select(["scope", "resource"]).where("appKey", "=", appKey);
+  const { numDeletedRows } = await db
+    .deleteFrom("resourceVersions")
+    .where("appKey", "=", appKey)
+    .where(sql<boolean>`(scope, resource) in ${slice.limit(MESSAGES_PER_SLICE)}`)
+    .executeTakeFirst();
+  if (numDeletedRows >= MESSAGES_PER_SLICE) return false;
+  for (const table of ["rejections", "sourceCounts", "handlers", "reconciliations"] as const) {
+    await db.deleteFrom(table).where("appKey", "=", appKey).execute();
+  }
+  return true;
+}
 
 /** Removes a slice of what a deleted application holds beside messages, and says whether there was any. */
 async function removeBelongings(session: Session, appKey: number): Promise<boolean> {
@@ -100,7 +115,7 @@ export const purgeWrites = {
     }
     if (await removeBelongings(session, appKey)) return progress(true);
     if (app.deletedAt >= now - GRACE) return progress(false);
-    const endpoints = db.selectFrom("endpoints").select("key").where("appKey", "=", appKey).limit(ENDPOINTS_PER_SLICE);
+    const endpoints = endpointsOf(session, appKey).limit(ENDPOINTS_PER_SLICE);
     const keys = (await endpoints.execute()).map((endpoint) => endpoint.key);
     for (const table of ["queue", "attempts"] as const) {
       await db.deleteFrom(table).where(oneOf("endpointKey", keys)).execute();

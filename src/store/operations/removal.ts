@@ -6,8 +6,7 @@ import type { EndpointRecord, MessageRecord, QueueRecord } from "../../model/rec
 import { MIB } from "../../model/units.ts";
 import type { Session } from "../session.ts";
 import { type Ending, endDeliveries } from "./deliveries.ts";
-import { fitting } from "./paging.ts";
-import { deleteMarks } from "./receiving.ts";
+import { countUpTo, fitting } from "./paging.ts";
 
 export type Removable = Pick<MessageRecord, "key" | "appKey" | "eventId" | "providerId"> & { size: number | null };
 
@@ -67,16 +66,6 @@ async function pendingOf({ db, oneOf }: Session, messages: Removable[]): Promise
     .map(({ endpointKey, ...row }) => ({ ...row, endpoint: endpoints.get(endpointKey) as Pending["endpoint"] }));
 }
 
-async function countAttempts({ db, oneOf }: Session, keys: Key[]): Promise<number> {
-  const some = db
-    .selectFrom("attempts")
-    .select("key")
-    .where(oneOf("messageKey", keys))
-    .limit(ROWS_PER_SLICE + 1);
-  const counted = db.selectFrom(some.as("found")).select(db.fn.countAll<number>().as("count"));
-  return (await counted.executeTakeFirstOrThrow()).count;
-}
-
 /** As many of the messages, from the first on, as one short write can deal with, and their pending deliveries. */
 export async function sliceOf<Row extends Removable>(
   session: Session,
@@ -84,7 +73,8 @@ export async function sliceOf<Row extends Removable>(
 ): Promise<{ messages: Row[]; pending: Pending[] }> {
   let messages = fitting(candidates, BYTES_PER_SLICE);
   while (messages.length > 0) {
-    const attempts = await countAttempts(session, keysOf(messages));
+    const history = session.db.selectFrom("attempts").where(session.oneOf("messageKey", keysOf(messages)));
+    const attempts = await countUpTo(session, ROWS_PER_SLICE + 1, history);
     const alone = messages.length === 1;
     const pending = alone || attempts <= ROWS_PER_SLICE ? await pendingOf(session, messages) : undefined;
     const endpoints = new Set(pending?.map(({ endpoint }) => endpoint)).size;
@@ -116,9 +106,8 @@ export async function endPending(
 }
 
 /** With every row that belongs to them. None may have a pending delivery. */
-export async function removeMessages(session: Session, messages: Removable[]): Promise<void> {
+export async function removeMessages({ db, oneOf }: Session, messages: Removable[]): Promise<void> {
   if (messages.length === 0) return;
-  const { db, oneOf } = session;
   const keys = keysOf(messages);
   const claims = messages.flatMap((message) =>
     (["eventId", "providerId"] as const).flatMap((kind) => {
@@ -127,10 +116,9 @@ export async function removeMessages(session: Session, messages: Removable[]): P
     }),
   );
   if (claims.length > 0) await db.deleteFrom("claims").where(oneOf("name", claims)).execute();
-  for (const table of ["attempts", "pullPositions", "keptMessages"] as const) {
+  for (const table of ["attempts", "pullPositions", "keptMessages", "marks"] as const) {
     await db.deleteFrom(table).where(oneOf("messageKey", keys)).execute();
   }
-  await deleteMarks(session, keys);
   await db.deleteFrom("messages").where(oneOf("key", keys)).execute();
 }
 

@@ -2,13 +2,11 @@ import { type SelectQueryBuilder, sql } from "kysely";
 import { type Key, keyAt, timeOfKey } from "../../model/ids.ts";
 import { OUTCOME } from "../../model/records.ts";
 import { DAY } from "../../model/units.ts";
-import type { KeptRecord } from "../schema/pull.ts";
+import type { KeptRecord } from "../schema/retention.ts";
 import type { Session } from "../session.ts";
 import type { Tables } from "../tables.ts";
 import { type Place, placesOf } from "./dead-letters.ts";
-import { expungeReads, expungeWrites } from "./expunge.ts";
 import { endedAs } from "./history.ts";
-import { purgeReads, purgeWrites } from "./purge.ts";
 import {
   type EndedAt,
   endPending,
@@ -107,9 +105,6 @@ async function unannounced({ db }: Session, after: Key): Promise<Key[]> {
 }
 
 export const retentionReads = {
-  ...expungeReads,
-  ...purgeReads,
-
   /** Counts a slice of the dead letters that wait for their alert. `last` is where to go on. */
   async countUnannounced(session: Session, after: Key): Promise<{ groups: DeadLetterCount[]; last: Key | undefined }> {
     const keys = await unannounced(session, after);
@@ -131,9 +126,6 @@ export const retentionReads = {
 };
 
 export const retentionWrites = {
-  ...expungeWrites,
-  ...purgeWrites,
-
   /** Ages a slice of the messages with keys after `after` and before `before`. `last` is where to go on. */
   async ageMessages(
     session: Session,

@@ -2,6 +2,7 @@ import { sql } from "kysely";
 import { KEY_EPOCH, type Key, keyAt } from "../../model/ids.ts";
 import { PEAKS, type RollupRecord, SUMS, type Subject } from "../schema/rollups.ts";
 import type { Session } from "../session.ts";
+import { endpointKeysOf } from "./subjects.ts";
 
 /** One endpoint's part of a slice of the queue. */
 export interface BacklogShare {
@@ -22,14 +23,6 @@ const PRIMARY_KEY = ["span", "start", "appKey", "endpointKey"] as const;
 const KEYS_PER_MS = keyAt(KEY_EPOCH + 1);
 const OWED_SINCE = sql<number>`case when since is not null then since when failures = 0 and due_at > 0 then due_at
   else message_key / ${sql.lit(KEYS_PER_MS)} + ${sql.lit(KEY_EPOCH)} end`;
-
-/** Undefined for the installation. Deleted endpoints count, since their deliveries may still be pending. */
-export async function endpointKeysOf({ db }: Session, subject: Subject): Promise<number[] | undefined> {
-  if (subject.endpointKey !== 0) return [subject.endpointKey];
-  if (subject.appKey === 0) return undefined;
-  const rows = await db.selectFrom("endpoints").select("key").where("appKey", "=", subject.appKey).execute();
-  return rows.map(({ key }) => key);
-}
 
 export const rollupReads = {
   readRollups({ db, oneOf }: Session, query: Subject & { span: number; starts: number[] }): Promise<RollupRecord[]> {

@@ -7,8 +7,9 @@ import type { Session } from "../session.ts";
 import { type ApplicationFields, applicationWrites } from "./applications.ts";
 import { type ListedMessage, MESSAGE_FACTS, type TimeWindow, within, withPayloads } from "./messages.ts";
 import { type Listing, type Range, ranged } from "./paging.ts";
+import { endpointsOf } from "./subjects.ts";
 
-export const REJECTIONS_KEPT = 100;
+const REJECTIONS_KEPT = 100;
 /** One page of unhandled events looks at no more than this many. */
 const UNHANDLED_SCAN = 20_000;
 
@@ -61,7 +62,7 @@ export const sourceReads = {
     const edge = await ranged(all.select("key"), "messages.key", { ...query, limit: 1 })
       .offset(UNHANDLED_SCAN)
       .executeTakeFirst();
-    const endpoints = db.selectFrom("endpoints").select("key").where("appKey", "=", query.appKey);
+    const endpoints = endpointsOf(session, query.appKey);
     const message = sql.ref<Key>("messages.key");
     const attempts = db.selectFrom("attempts").select("messageKey").where("messageKey", "=", message);
     const owed = db.selectFrom("queue").select("messageKey").where("endpointKey", "in", endpoints);

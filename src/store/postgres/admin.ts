@@ -1,5 +1,6 @@
 import pg from "pg";
 import { unavailable } from "../../model/errors.ts";
+import { isLoopback } from "../../model/http.ts";
 import { poolConfig } from "./connection.ts";
 
 export interface PostgresAddress {
@@ -59,7 +60,7 @@ const FACTS = `select current_setting('server_version') as version,
 export function inspectPostgres(address: PostgresAddress, poolSize: number | undefined): Promise<PostgresFacts> {
   const { ssl, max } = poolConfig(address.url, { ca: address.ca, poolSize });
   return withClient(address, async (client) => {
-    const isLocal = /^(\/|localhost$|127(\.\d+){3}$|::1$)/i.test(client.host);
+    const isLocal = client.host.startsWith("/") || isLoopback(client.host);
     const isVerified = typeof ssl === "object" && ssl.rejectUnauthorized === true;
     const transport = isVerified ? "verified" : isLocal ? "local" : "unverified";
     return { ...(await client.query(FACTS)).rows[0], poolSize: max, transport };

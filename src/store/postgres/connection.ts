@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { unescape as percentDecode } from "node:querystring";
 import type { PoolConfig } from "pg";
 import { badRequest, type HookwrightError } from "../../model/errors.ts";
+import { isLoopback } from "../../model/http.ts";
 import { OptionalTlsSocket } from "./optional-tls.ts";
 
 export interface ConnectionOptions {
@@ -110,8 +111,9 @@ function transport(keywords: Keywords, givenCa: string | undefined): PoolConfig 
       enableChannelBinding: keywords.channel_binding !== "disable",
     };
   }
-  const isLoopback = /^(localhost|127(\.\d+){3}|::1)$/i.test(host);
-  return mode === undefined && isLoopback ? { ssl: false } : { ssl: false, stream: () => new OptionalTlsSocket() };
+  return mode === undefined && isLoopback(host)
+    ? { ssl: false }
+    : { ssl: false, stream: () => new OptionalTlsSocket() };
 }
 
 function sslMode({ sslmode, ssl }: Keywords): string | undefined {

@@ -4,18 +4,25 @@ import type { Session } from "../session.ts";
 import { accessSchema } from "./access.ts";
 import { coreSchema } from "./core.ts";
 import { type Schema, type Spelling, statementsOf } from "./ddl.ts";
+import { ownershipSchema } from "./ownership.ts";
 import { pullSchema } from "./pull.ts";
 import { receivingSchema } from "./receiving.ts";
 import { recoverySchema } from "./recovery.ts";
+import { retentionSchema } from "./retention.ts";
 import { rollupSchema } from "./rollups.ts";
 
-export const fullSchema: Schema = (spelling) =>
-  Object.assign(
-    {},
-    ...[coreSchema, accessSchema, pullSchema, receivingSchema, recoverySchema, rollupSchema].map((part) =>
-      part(spelling),
-    ),
-  );
+const PARTS = [
+  coreSchema,
+  accessSchema,
+  pullSchema,
+  ownershipSchema,
+  retentionSchema,
+  receivingSchema,
+  recoverySchema,
+  rollupSchema,
+];
+
+export const fullSchema: Schema = (spelling) => Object.assign({}, ...PARTS.map((part) => part(spelling)));
 
 type Migration = (session: Session, spelling: Spelling) => Promise<void>;
 

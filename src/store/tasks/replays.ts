@@ -5,7 +5,7 @@ import { detailsOf, type EndpointConfig } from "../../model/records.ts";
 import type { TaskType } from "../../model/schemas/tasks.ts";
 import { compileSelection } from "../../model/selection.ts";
 import { MIB } from "../../model/units.ts";
-import type { StandingFilter } from "../operations/history.ts";
+import { atEndpoint, inStatusClass, type StandingFilter } from "../operations/history.ts";
 import {
   allOf,
   type ListedMessage,
@@ -44,10 +44,9 @@ function fromQueue<T>(column: RawBuilder<T>, endpointKey: number): RawBuilder<T 
     where endpoint_key = ${endpointKey} and message_key = ${sql.ref("messages.key")})`;
 }
 
-/** Adding 0 keeps the planner on the message's few lines of history. */
 function fromHistory<T>(column: RawBuilder<T>, endpointKey: number, rest = sql``): RawBuilder<T | null> {
   return sql`(select ${column} from ${sql.table("attempts")}
-    where message_key = ${sql.ref("messages.key")} and endpoint_key + 0 = ${endpointKey} ${rest} limit 1)`;
+    where message_key = ${sql.ref("messages.key")} and ${atEndpoint(endpointKey)} ${rest} limit 1)`;
 }
 
 /** A task that goes through an application's messages, oldest first, and sends one endpoint those that a rule picks. */
@@ -104,7 +103,6 @@ export const replayMissing = replayBy<ReplayParams>("endpoint.replay", {
     return messages.filter((message) => {
       const { payload } = message;
       // A test event was meant for one endpoint only.
-
       return !detailsOf(message).example && wants(message, payload ? () => parseForFilter(payload) : undefined);
     });
   },
@@ -123,7 +121,7 @@ export const bulkReplay = replayBy<BulkReplayParams>("endpoint.bulk-replay", {
       standing === "untried" && sql`1 = 0`,
       standing === "underway" && retrying,
       typeof standing === "number" && sql`${outcome} = ${standing}`,
-      statusClass !== undefined && sql`${status} between ${statusClass} and ${statusClass + 99}`,
+      statusClass !== undefined && inStatusClass(status, statusClass),
     ]);
   },
 });

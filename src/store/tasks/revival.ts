@@ -53,7 +53,7 @@ async function keepSchedules({ db, now }: Session, endpointKey: number, messages
 /** Makes pending those of the messages that still have a payload, and counts both sorts. */
 export async function revive(session: Session, walk: Walk, endpointKey: number, messages: Revivable[]): Promise<Walk> {
   const messageKeys = messages.filter(({ size }) => size !== null).map(({ key }) => key);
-  const sent = await reviveDeliveries(session, { endpointKey, messageKeys, restartPending: true });
+  const sent = await reviveDeliveries(session, { endpointKey, messageKeys, manual: 1 });
   await keepSchedules(session, endpointKey, messages);
   // Only once: each probe resets the window that the lane has learned.
   if (sent > 0 && walk.probed !== endpointKey) await probeAtOnce(session, endpointKey);

@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import { type Key, keyAt } from "../../model/ids.ts";
 import type { ApplicationRecord, EndpointConfig } from "../../model/records.ts";
+import { endpointsOf } from "../operations/subjects.ts";
 import type { Session } from "../session.ts";
 import { endOf, type TaskKind } from "./kind.ts";
 
@@ -20,13 +21,14 @@ function tenantsFrom({ db, oneOf }: Session, from: number, among?: number[]): Pr
 }
 
 /** One statement, so that a delivery which leaves the queue meanwhile counts once. */
-async function countDeliveries({ db, oneOf }: Session, appKey: number, messageKeys: Key[]): Promise<number> {
+async function countDeliveries(session: Session, appKey: number, messageKeys: Key[]): Promise<number> {
   if (messageKeys.length === 0) return 0;
+  const { db, oneOf } = session;
   const count = db.fn.countAll<number>().as("count");
   const pending = db
     .selectFrom("queue")
     .select(count)
-    .where("endpointKey", "in", db.selectFrom("endpoints").select("key").where("appKey", "=", appKey))
+    .where("endpointKey", "in", endpointsOf(session, appKey))
     .where("messageKey", ">=", messageKeys[0] as Key)
     .where("messageKey", "<=", messageKeys.at(-1) as Key);
   const ended = db

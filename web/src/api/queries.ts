@@ -35,7 +35,7 @@ export const queries: QueryClient = new QueryClient({
   },
 });
 
-export type Interval<T> = number | false | ((data: T) => number | false);
+type Interval<T> = number | false | ((data: T) => number | false);
 
 export function useLoad<T>(key: unknown[], load: () => Promise<T>, every: Interval<T> = false): UseQueryResult<T> {
   return useQuery({

@@ -1128,6 +1128,108 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/ingest/api/v1/source/{app}/poller/{endpoint}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Fetch a pull endpoint's messages, and acknowledge the answer whose iterator is passed */
+        get: operations["ingest.message.poller.poll"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/ingest/api/v1/source/{app}/poller/{endpoint}/consumer/{consumer}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Fetch a pull endpoint's messages as a consumer whose position the server keeps */
+        get: operations["ingest.message.poller.consumerPoll"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/ingest/api/v1/source/{app}/poller/{endpoint}/consumer/{consumer}/seek": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Move a consumer to a time */
+        post: operations["ingest.message.poller.consumerSeek"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/operational-webhook/poller/{endpoint}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Fetch a pull endpoint's messages, and acknowledge the answer whose iterator is passed */
+        get: operations["operationalWebhook.message.poller.poll"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/operational-webhook/poller/{endpoint}/consumer/{consumer}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Fetch a pull endpoint's messages as a consumer whose position the server keeps */
+        get: operations["operationalWebhook.message.poller.consumerPoll"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/operational-webhook/poller/{endpoint}/consumer/{consumer}/seek": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Move a consumer to a time */
+        post: operations["operationalWebhook.message.poller.consumerSeek"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/app/{app}/endpoint/{endpoint}/ownership": {
         parameters: {
             query?: never;
@@ -1213,57 +1315,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/ingest/api/v1/source/{app}/poller/{endpoint}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Fetch a pull endpoint's messages, and acknowledge the answer whose iterator is passed */
-        get: operations["ingest.message.poller.poll"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/ingest/api/v1/source/{app}/poller/{endpoint}/consumer/{consumer}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Fetch a pull endpoint's messages as a consumer whose position the server keeps */
-        get: operations["ingest.message.poller.consumerPoll"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/ingest/api/v1/source/{app}/poller/{endpoint}/consumer/{consumer}/seek": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** Move a consumer to a time */
-        post: operations["ingest.message.poller.consumerSeek"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/ingest/api/v1/source/{app}/endpoint/{endpoint}/ownership": {
         parameters: {
             query?: never;
@@ -1343,57 +1394,6 @@ export interface paths {
         put?: never;
         /** Send an event type's example to this endpoint only */
         post: operations["ingest.endpoint.sendExample"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/operational-webhook/poller/{endpoint}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Fetch a pull endpoint's messages, and acknowledge the answer whose iterator is passed */
-        get: operations["operationalWebhook.message.poller.poll"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/operational-webhook/poller/{endpoint}/consumer/{consumer}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Fetch a pull endpoint's messages as a consumer whose position the server keeps */
-        get: operations["operationalWebhook.message.poller.consumerPoll"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/operational-webhook/poller/{endpoint}/consumer/{consumer}/seek": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** Move a consumer to a time */
-        post: operations["operationalWebhook.message.poller.consumerSeek"];
         delete?: never;
         options?: never;
         head?: never;
@@ -3078,6 +3078,7 @@ export interface components {
              * @enum {string|null}
              */
             cause: "status" | "redirect" | "timeout" | "dns" | "connection" | "tls" | "guard" | "handler" | "expired" | "disabled" | "deleted" | "expunged" | "discarded" | "superseded" | null;
+            deleted: boolean;
         };
         /** ListMessageEndpointOut */
         ListMessageEndpointOut: {
@@ -3172,6 +3173,8 @@ export interface components {
             source?: string | null;
             /** @description An id, or with `app` or `source` a uid */
             endpoint?: string | null;
+            /** @description With an id as `endpoint`: the deleted one, though another has its id now */
+            endpointDeleted?: boolean | null;
             eventType?: string | null;
             /** @enum {string|null} */
             cause?: "status" | "redirect" | "timeout" | "dns" | "connection" | "tls" | "guard" | "handler" | "expired" | "disabled" | "deleted" | "expunged" | "discarded" | "superseded" | null;
@@ -3222,6 +3225,8 @@ export interface components {
             source?: string | null;
             /** @description An id, or with `app` or `source` a uid */
             endpoint?: string | null;
+            /** @description With an id as `endpoint`: the deleted one, though another has its id now */
+            endpointDeleted?: boolean | null;
             eventType?: string | null;
             /** @enum {string|null} */
             cause?: "status" | "redirect" | "timeout" | "dns" | "connection" | "tls" | "guard" | "handler" | "expired" | "disabled" | "deleted" | "expunged" | "discarded" | "superseded" | null;
@@ -5218,6 +5223,8 @@ export interface operations {
                 source?: string | null;
                 /** @description An id, or with `app` or `source` a uid */
                 endpoint?: string | null;
+                /** @description With an id as `endpoint`: the deleted one, though another has its id now */
+                endpoint_deleted?: boolean | null;
                 event_type?: string | null;
                 cause?: "status" | "redirect" | "timeout" | "dns" | "connection" | "tls" | "guard" | "handler" | "expired" | "disabled" | "deleted" | "expunged" | "discarded" | "superseded" | null;
                 /** @description By the message's time, included */
@@ -5260,6 +5267,8 @@ export interface operations {
                 source?: string | null;
                 /** @description An id, or with `app` or `source` a uid */
                 endpoint?: string | null;
+                /** @description With an id as `endpoint`: the deleted one, though another has its id now */
+                endpoint_deleted?: boolean | null;
                 event_type?: string | null;
                 cause?: "status" | "redirect" | "timeout" | "dns" | "connection" | "tls" | "guard" | "handler" | "expired" | "disabled" | "deleted" | "expunged" | "discarded" | "superseded" | null;
                 /** @description By the message's time, included */
@@ -5297,6 +5306,8 @@ export interface operations {
                 source?: string | null;
                 /** @description An id, or with `app` or `source` a uid */
                 endpoint?: string | null;
+                /** @description With an id as `endpoint`: the deleted one, though another has its id now */
+                endpoint_deleted?: boolean | null;
                 event_type?: string | null;
                 cause?: "status" | "redirect" | "timeout" | "dns" | "connection" | "tls" | "guard" | "handler" | "expired" | "disabled" | "deleted" | "expunged" | "discarded" | "superseded" | null;
                 /** @description By the message's time, included */
@@ -6443,6 +6454,193 @@ export interface operations {
             };
         };
     };
+    "ingest.message.poller.poll": {
+        parameters: {
+            query?: {
+                /** @description 50 unless given */
+                limit?: number;
+                /** @description The last answer's `iterator`. Passing it acknowledges that answer */
+                iterator?: string | null;
+                /** @description How long to wait for a message: seconds, or a duration such as `20s`. At most a minute */
+                wait?: number | string | null;
+                with_body?: boolean;
+                event_type?: string | null;
+                channel?: string | null;
+                /** @description Where to start when there is no `iterator` */
+                after?: string | null;
+            };
+            header?: never;
+            path: {
+                app: string;
+                endpoint: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PollingEndpointOut"];
+                };
+            };
+        };
+    };
+    "ingest.message.poller.consumerPoll": {
+        parameters: {
+            query?: {
+                /** @description 50 unless given */
+                limit?: number;
+                /** @description The last answer's `iterator`. Passing it acknowledges that answer */
+                iterator?: string | null;
+                /** @description How long to wait for a message: seconds, or a duration such as `20s`. At most a minute */
+                wait?: number | string | null;
+                with_body?: boolean;
+            };
+            header?: never;
+            path: {
+                app: string;
+                endpoint: string;
+                consumer: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PollingEndpointOut"];
+                };
+            };
+        };
+    };
+    "ingest.message.poller.consumerSeek": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                app: string;
+                endpoint: string;
+                consumer: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PollingEndpointConsumerSeekIn"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PollingEndpointConsumerSeekOut"];
+                };
+            };
+        };
+    };
+    "operationalWebhook.message.poller.poll": {
+        parameters: {
+            query?: {
+                /** @description 50 unless given */
+                limit?: number;
+                /** @description The last answer's `iterator`. Passing it acknowledges that answer */
+                iterator?: string | null;
+                /** @description How long to wait for a message: seconds, or a duration such as `20s`. At most a minute */
+                wait?: number | string | null;
+                with_body?: boolean;
+                event_type?: string | null;
+                channel?: string | null;
+                /** @description Where to start when there is no `iterator` */
+                after?: string | null;
+            };
+            header?: never;
+            path: {
+                endpoint: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PollingEndpointOut"];
+                };
+            };
+        };
+    };
+    "operationalWebhook.message.poller.consumerPoll": {
+        parameters: {
+            query?: {
+                /** @description 50 unless given */
+                limit?: number;
+                /** @description The last answer's `iterator`. Passing it acknowledges that answer */
+                iterator?: string | null;
+                /** @description How long to wait for a message: seconds, or a duration such as `20s`. At most a minute */
+                wait?: number | string | null;
+                with_body?: boolean;
+            };
+            header?: never;
+            path: {
+                endpoint: string;
+                consumer: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PollingEndpointOut"];
+                };
+            };
+        };
+    };
+    "operationalWebhook.message.poller.consumerSeek": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                endpoint: string;
+                consumer: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PollingEndpointConsumerSeekIn"];
+            };
+        };
+        responses: {
+            /** @description Done */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PollingEndpointConsumerSeekOut"];
+                };
+            };
+        };
+    };
     "endpoint.getOwnership": {
         parameters: {
             query?: never;
@@ -6566,101 +6764,6 @@ export interface operations {
             };
         };
     };
-    "ingest.message.poller.poll": {
-        parameters: {
-            query?: {
-                /** @description 50 unless given */
-                limit?: number;
-                /** @description The last answer's `iterator`. Passing it acknowledges that answer */
-                iterator?: string | null;
-                /** @description How long to wait for a message: seconds, or a duration such as `20s`. At most a minute */
-                wait?: number | string | null;
-                with_body?: boolean;
-                event_type?: string | null;
-                channel?: string | null;
-                /** @description Where to start when there is no `iterator` */
-                after?: string | null;
-            };
-            header?: never;
-            path: {
-                app: string;
-                endpoint: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["PollingEndpointOut"];
-                };
-            };
-        };
-    };
-    "ingest.message.poller.consumerPoll": {
-        parameters: {
-            query?: {
-                /** @description 50 unless given */
-                limit?: number;
-                /** @description The last answer's `iterator`. Passing it acknowledges that answer */
-                iterator?: string | null;
-                /** @description How long to wait for a message: seconds, or a duration such as `20s`. At most a minute */
-                wait?: number | string | null;
-                with_body?: boolean;
-            };
-            header?: never;
-            path: {
-                app: string;
-                endpoint: string;
-                consumer: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["PollingEndpointOut"];
-                };
-            };
-        };
-    };
-    "ingest.message.poller.consumerSeek": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                app: string;
-                endpoint: string;
-                consumer: string;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["PollingEndpointConsumerSeekIn"];
-            };
-        };
-        responses: {
-            /** @description Done */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["PollingEndpointConsumerSeekOut"];
-                };
-            };
-        };
-    };
     "ingest.endpoint.getOwnership": {
         parameters: {
             query?: never;
@@ -6780,98 +6883,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["MessageOut"];
-                };
-            };
-        };
-    };
-    "operationalWebhook.message.poller.poll": {
-        parameters: {
-            query?: {
-                /** @description 50 unless given */
-                limit?: number;
-                /** @description The last answer's `iterator`. Passing it acknowledges that answer */
-                iterator?: string | null;
-                /** @description How long to wait for a message: seconds, or a duration such as `20s`. At most a minute */
-                wait?: number | string | null;
-                with_body?: boolean;
-                event_type?: string | null;
-                channel?: string | null;
-                /** @description Where to start when there is no `iterator` */
-                after?: string | null;
-            };
-            header?: never;
-            path: {
-                endpoint: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["PollingEndpointOut"];
-                };
-            };
-        };
-    };
-    "operationalWebhook.message.poller.consumerPoll": {
-        parameters: {
-            query?: {
-                /** @description 50 unless given */
-                limit?: number;
-                /** @description The last answer's `iterator`. Passing it acknowledges that answer */
-                iterator?: string | null;
-                /** @description How long to wait for a message: seconds, or a duration such as `20s`. At most a minute */
-                wait?: number | string | null;
-                with_body?: boolean;
-            };
-            header?: never;
-            path: {
-                endpoint: string;
-                consumer: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Done */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["PollingEndpointOut"];
-                };
-            };
-        };
-    };
-    "operationalWebhook.message.poller.consumerSeek": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                endpoint: string;
-                consumer: string;
-            };
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["PollingEndpointConsumerSeekIn"];
-            };
-        };
-        responses: {
-            /** @description Done */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["PollingEndpointConsumerSeekOut"];
                 };
             };
         };

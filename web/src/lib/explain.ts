@@ -1,6 +1,6 @@
 import type { Attempt, Cause } from "../api/types.ts";
 
-export interface Explanation {
+interface Explanation {
   title: string;
   advice: string;
 }

@@ -2,7 +2,7 @@ import { createStore } from "./store.ts";
 
 export const IS_PORTAL_PAGE = location.pathname.endsWith("/portal");
 
-export interface PortalLink {
+interface PortalLink {
   key: string;
   /** "light" or "dark", to match the page around an iframe. */
   theme: string | null;

@@ -2,6 +2,7 @@ import { SearchX } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { api } from "../api/client.ts";
 import { useApi } from "../api/queries.ts";
+import { isPortal } from "../api/session.ts";
 import type { Schemas } from "../api/types.ts";
 import { sentence } from "../lib/format.ts";
 import { endpointPath, homeOf, messagePath } from "../lib/paths.ts";
@@ -14,9 +15,9 @@ import { Named, Table } from "../ui/table.tsx";
 
 type Hit = Schemas["SearchHit"];
 
-function linkOf({ app, message, endpoint, rejection }: Hit): string {
+function linkOf({ app, message, endpoint, rejection }: Hit): string | undefined {
   if (message) return href(messagePath(app, message.id));
-  if (rejection) return href(`${homeOf(app)}/rejections`);
+  if (rejection) return isPortal() ? undefined : href(`${homeOf(app)}/rejections`);
   return href(endpoint ? endpointPath(app, endpoint.id) : homeOf(app) || "/");
 }
 
@@ -44,7 +45,7 @@ function Results({ id }: { id: string }): ReactNode {
             <Table
               label="Results"
               rows={data}
-              rowKey={linkOf}
+              rowKey={({ app, message, endpoint, rejection }) => `${app.id} ${(message ?? rejection ?? endpoint)?.id}`}
               link={linkOf}
               columns={[
                 { title: "Found", main: true, cell: describe },

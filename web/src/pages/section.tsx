@@ -16,7 +16,7 @@ export function detailRoutes(app: App): Routes {
   };
 }
 
-export type Tab = [segment: string, label: string, content: ReactNode];
+type Tab = [segment: string, label: string, content: ReactNode];
 
 export function commonTabs(app: App): Tab[] {
   return [

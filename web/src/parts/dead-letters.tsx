@@ -83,7 +83,12 @@ function confirmDiscard(filter: Filter, { count, url, newest }: Group): void {
 }
 
 function GroupActions({ group, filter }: { group: Group; filter: Filter }): ReactNode {
-  const own = { ...filter, endpoint: group.endpointId, cause: group.cause };
+  const own = {
+    ...filter,
+    endpoint: group.endpointId,
+    endpointDeleted: group.blocked === "deleted",
+    cause: group.cause,
+  };
   return (
     <span className="actions">
       {can("create-attempts") && (
@@ -107,7 +112,11 @@ function Letters({ filter, queryKey, group }: { filter(): Filter; queryKey: unkn
   );
   const links = (
     <>
-      <a className="button" data-small href={href(path, { ...query, endpoint: undefined, cause: undefined })}>
+      <a
+        className="button"
+        data-small
+        href={href(path, { ...query, endpoint: undefined, deleted: undefined, cause: undefined })}
+      >
         <ArrowLeft />
         All groups
       </a>
@@ -155,8 +164,12 @@ function Letters({ filter, queryKey, group }: { filter(): Filter; queryKey: unkn
   );
 }
 
-function queryOf({ eventType, ...rest }: Filter): Omit<Filter, "eventType"> & { event_type?: string | null } {
-  return { ...rest, event_type: eventType };
+function queryOf({
+  eventType,
+  endpointDeleted,
+  ...rest
+}: Filter): typeof rest & { event_type?: string | null; endpoint_deleted?: boolean | null } {
+  return { ...rest, event_type: eventType, endpoint_deleted: endpointDeleted };
 }
 
 /** Dead letters by endpoint and cause. Choosing a group filters down to it and lists its messages. */
@@ -166,6 +179,8 @@ export function DeadLetters({ app }: { app?: App }): ReactNode {
   const fixed = {
     app: filteredApp?.id,
     endpoint: query.endpoint,
+    // Held to the id, so that it lapses when another endpoint is chosen.
+    endpointDeleted: query.endpoint ? query.deleted === query.endpoint : undefined,
     eventType: query.type,
     cause: query.cause as Cause | undefined,
   };
@@ -211,7 +226,9 @@ export function DeadLetters({ app }: { app?: App }): ReactNode {
               label="Dead letters by endpoint and cause"
               rows={data}
               rowKey={({ endpointId, cause, blocked }) => `${endpointId} ${cause} ${blocked}`}
-              link={({ endpointId, cause }) => href(path, { ...query, endpoint: endpointId, cause })}
+              link={({ endpointId: endpoint, cause, blocked }) =>
+                href(path, { ...query, endpoint, cause, deleted: blocked === "deleted" ? endpoint : undefined })
+              }
               columns={[
                 {
                   title: "Endpoint",

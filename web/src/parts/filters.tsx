@@ -155,7 +155,7 @@ export function TimeFilter(): ReactNode {
   );
 }
 
-const NAMES = ["app", "endpoint", "type", "state", "cause", "kind", "time", "since", "until"];
+const NAMES = ["app", "endpoint", "deleted", "type", "state", "cause", "kind", "time", "since", "until"];
 
 export function isFiltered(query: Query): boolean {
   return NAMES.some((name) => query[name]);

@@ -72,7 +72,7 @@ export function SearchBox({ placeholder }: { placeholder: string }): ReactNode {
   );
 }
 
-export function NotFound(): ReactNode {
+function NotFound(): ReactNode {
   return (
     <Card flush>
       <Empty

@@ -1,7 +1,7 @@
 import { Check, Copy } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { SECOND } from "../lib/format.ts";
-import { Button, IconButton } from "./button.tsx";
+import { IconButton } from "./button.tsx";
 import { toast } from "./toast.tsx";
 
 /** By the copy event, since `navigator.clipboard` is missing on plain HTTP and refused in most iframes. */
@@ -16,21 +16,14 @@ function copy(text: string): boolean {
   return copied;
 }
 
-export function CopyButton({ text, label, worded }: { text: string; label: string; worded?: boolean }): ReactNode {
+export function CopyButton({ text, label }: { text: string; label: string }): ReactNode {
   const [copied, setCopied] = useState(false);
   const onClick = (): void => {
     if (!copy(text)) return toast("The browser did not allow copying.", "bad");
     setCopied(true);
     setTimeout(() => setCopied(false), 1.5 * SECOND);
   };
-  const icon = copied ? Check : Copy;
-  if (worded)
-    return (
-      <Button small icon={icon} onClick={onClick}>
-        {label}
-      </Button>
-    );
-  return <IconButton small icon={icon} label={copied ? "Copied" : label} onClick={onClick} />;
+  return <IconButton small icon={copied ? Check : Copy} label={copied ? "Copied" : label} onClick={onClick} />;
 }
 
 export function Copyable({ text, what, boxed }: { text: string; what: string; boxed?: boolean }): ReactNode {

@@ -2,7 +2,7 @@ import { Ellipsis, type LucideIcon } from "lucide-react";
 import { type MouseEvent, type ReactNode, useId, useRef } from "react";
 import { Button } from "./button.tsx";
 
-export interface MenuItem {
+interface MenuItem {
   label: string;
   icon: LucideIcon;
   danger?: boolean;

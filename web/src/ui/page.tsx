@@ -52,7 +52,7 @@ export function useCurrent(paths: readonly string[]): string | undefined {
   return paths.filter((one) => path === one || path.startsWith(`${one}/`)).sort((a, b) => b.length - a.length)[0];
 }
 
-/** On a phone the tabs scroll sideways. */
+/** In a narrow window the tabs scroll sideways. */
 function centre(tab: HTMLElement | null): void {
   tab?.parentElement?.scrollTo({ left: tab.offsetLeft + (tab.offsetWidth - innerWidth) / 2 });
 }

@@ -1,6 +1,6 @@
 import { timeOfKey } from "../../../model/ids.ts";
 import { MINUTE } from "../../../model/units.ts";
-import type { Survey } from "../../../store/operations/upkeep.ts";
+import type { Survey } from "../../../store/operations/survey.ts";
 import { formatSpan, plural } from "../../frame/text.ts";
 import { type Finding, faultsOr, ok, problem, warning } from "./finding.ts";
 

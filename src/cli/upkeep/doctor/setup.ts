@@ -1,4 +1,5 @@
 import { networkProblem } from "../../../egress/networks.ts";
+import { isLoopback } from "../../../model/http.ts";
 import { publicUrlOf, SETTING_LIST, type Settings, variableOf } from "../../../model/settings.ts";
 import { readPem } from "../../../store/open.ts";
 import { messageOf } from "../../frame/errors.ts";
@@ -10,7 +11,6 @@ const KNOWN_VARIABLES = new Set(
   [...SETTING_LIST.map(([name]) => name), "url", "secret", "newEncryptionKey"].map(variableOf),
 );
 const NETWORK_SETTINGS = ["allowNetworks", "allowCustomerNetworks", "trustProxy"] as const;
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[?::1\]?)$/i;
 /** A busy process has some 6,000 deliveries in flight, beside its callers' connections. */
 const ENOUGH_FILES = 16_384;
 
@@ -56,7 +56,7 @@ export function checkSettings(settings: Settings, environment: Environment): Fin
 export function checkPublicUrl(settings: Settings): Finding[] {
   const check = "public URL";
   const url = new URL(publicUrlOf(settings));
-  const isLocal = LOOPBACK.test(url.hostname) || url.hostname === "0.0.0.0";
+  const isLocal = isLoopback(url.hostname) || url.hostname === "0.0.0.0";
   const cure = "Set HOOKWRIGHT_PUBLIC_URL to the https:// address at which customers and providers reach this server.";
   if (url.username || url.password || url.search || url.hash) {
     return [problem(check, "It has credentials, a query or a fragment, which would go into every link", cure)];
@@ -65,7 +65,7 @@ export function checkPublicUrl(settings: Settings): Finding[] {
   return faultsOr(ok(check, isLocal ? `${shown}, for this machine only` : shown), [
     /\/api\/v1$/.test(url.pathname) && problem(check, `${shown} ends in /api/v1`, "Leave that part out."),
     isLocal &&
-      !LOOPBACK.test(settings.host) &&
+      !isLoopback(settings.host) &&
       warning(check, `The server listens on ${settings.host}, but portal links and ingest URLs lead to ${shown}`, cure),
     !isLocal &&
       url.protocol === "http:" &&

@@ -1,68 +1,16 @@
-import { ExternalLink, Link2Off, MailCheck, Pencil, Trash2 } from "lucide-react";
+import { MailCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../../api/client.ts";
 import { useApi, usePages } from "../../api/queries.ts";
-import { can } from "../../api/session.ts";
 import type { App, Schemas } from "../../api/types.ts";
-import { Charts, RangePicker, Totals, useActivity } from "../../parts/activity.tsx";
 import { Canonical } from "../../parts/canonical.tsx";
-import { Button } from "../../ui/button.tsx";
-import { Copyable } from "../../ui/copy.tsx";
-import { show } from "../../ui/dialog.tsx";
-import { Menu } from "../../ui/menu.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { Card } from "../../ui/surfaces.tsx";
 import { Named, PagedTable } from "../../ui/table.tsx";
 import { Ago } from "../../ui/time.tsx";
-import { AddEndpoint } from "../endpoint/list.tsx";
 import { commonTabs, Section } from "../section.tsx";
-import { ApplicationForm, DeleteAppForm, ExpireLinksForm, PortalLinkForm } from "./forms.tsx";
-
-export function AppActivity({ app }: { app: App }): ReactNode {
-  const { range, overview } = useActivity({ app: app.id });
-  return (
-    <>
-      <RangePicker range={range} />
-      <Loaded query={overview}>
-        {(data) => (
-          <>
-            <Totals overview={data} />
-            <Charts overview={data} />
-          </>
-        )}
-      </Loaded>
-    </>
-  );
-}
-
-export function AppActions({ app, editor }: { app: App; editor: ReactNode }): ReactNode {
-  return (
-    can("admin") && (
-      <>
-        <Button icon={ExternalLink} onClick={() => show(<PortalLinkForm app={app} />)}>
-          Portal link
-        </Button>
-        <AddEndpoint app={app} />
-        <Menu
-          items={[
-            { label: "Edit", icon: Pencil, run: () => show(editor) },
-            { label: "Expire portal links", icon: Link2Off, run: () => show(<ExpireLinksForm app={app} />) },
-            { label: "Delete", icon: Trash2, danger: true, run: () => show(<DeleteAppForm app={app} />) },
-          ]}
-        />
-      </>
-    )
-  );
-}
-
-export function Identity({ app }: { app: App }): ReactNode {
-  return (
-    <span className="row">
-      {app.uid && <Copyable text={app.uid} what="uid" />}
-      <Copyable text={app.id} what="id" />
-    </span>
-  );
-}
+import { ApplicationForm } from "./forms.tsx";
+import { AppActions, AppActivity, Identity } from "./parts.tsx";
 
 function Rejections({ app }: { app: App }): ReactNode {
   const pages = usePages(["rejections", app.id], (query) =>

@@ -38,7 +38,8 @@ export function EventTypeForm({ type }: { type?: EventType }): ReactNode {
       onDone={({ name }) => (type ? toast("Event type saved.") : go(href(`/catalog/${name}`)))}
     >
       {!type && <Input name="name" label="Name" required placeholder="invoice.paid" />}
-      <Input
+      <TextArea
+        rows={2}
         name="description"
         label="Description"
         placeholder="An invoice was paid in full."

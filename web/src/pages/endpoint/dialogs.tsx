@@ -107,7 +107,10 @@ export function DisableForm({ app, endpoint }: EndpointProps): ReactNode {
         )
       }
     >
-      <p>It will get no new messages. To hold them for later instead, pause it.</p>
+      <p>
+        Its pending deliveries become dead letters, which you can replay after enabling it. Messages sent while it is
+        disabled are not held for it. To hold both, pause it instead.
+      </p>
     </FormDialog>
   );
 }

@@ -30,10 +30,10 @@ import { OwnershipCard } from "./ownership.tsx";
 import { SecretCard } from "./secret.tsx";
 
 const DISABLED_BECAUSE = {
-  manual: "It gets no new messages.",
+  manual: "It gets no new messages. Enable it, then recover what it missed.",
   failing:
     "It failed for too long, and gets no new messages. Fix the receiver, enable it, then recover what it missed.",
-  gone: "It answered 410 Gone, and gets no new messages.",
+  gone: "It answered 410 Gone, and gets no new messages. Enable it, then recover what it missed.",
 };
 
 /** Why deliveries are not flowing, with the way out. */

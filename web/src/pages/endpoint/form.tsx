@@ -166,7 +166,13 @@ export function EndpointForm({ app, endpoint }: { app: App; endpoint?: Endpoint 
           Messages wait here until your consumer fetches and acknowledges them, so it needs no public URL.
         </p>
       )}
-      <Input name="description" label="Description" placeholder="Optional" defaultValue={endpoint?.description} />
+      <TextArea
+        name="description"
+        label="Description"
+        rows={2}
+        placeholder="Optional"
+        defaultValue={endpoint?.description}
+      />
       <TypePicker app={app} chosen={endpoint?.eventTypes ?? null} />
       <Fold label="Channels and payload filter">
         <Input

@@ -96,7 +96,7 @@ function MessageView({ app, message }: { app: App; message: Message }): ReactNod
               data.length === 0 ? (
                 <Card flush>
                   <Empty icon={Unplug} title="Owed to no endpoint">
-                    The message is stored, but no endpoint was subscribed to it, or those that were have been deleted.
+                    The message is stored, but no endpoint was subscribed to it.
                   </Empty>
                 </Card>
               ) : (

@@ -159,6 +159,7 @@ export function Timeline({ app, message, endpoint, body }: TimelineProps): React
       }),
     endpoint.state === "pending" ? EVERY.live : EVERY.seldom,
   );
+  const isReceived = app.kind === "source" && !message.example;
   const resend = (): Promise<unknown> =>
     ok(apiOf(app).POST("/api/v1/app/{app}/msg/{message}/endpoint/{endpoint}/resend", { params: { path } }));
   const actions = (
@@ -168,7 +169,7 @@ export function Timeline({ app, message, endpoint, body }: TimelineProps): React
           Copy as curl
         </Button>
       )}
-      {can("create-attempts") && (
+      {can("create-attempts") && !endpoint.deleted && (
         <ActionButton small icon={RotateCw} run={resend} done="Queued to be sent again.">
           Resend
         </ActionButton>
@@ -178,9 +179,13 @@ export function Timeline({ app, message, endpoint, body }: TimelineProps): React
   const title = (
     <span className="timeline-title">
       <StateBadge state={endpoint.state} />
-      <a className="clip" title={nameOf(endpoint)} href={href(endpointPath(app, endpoint.id))}>
-        {nameOf(endpoint)}
-      </a>
+      {endpoint.deleted ? (
+        <span className="clip">{nameOf(endpoint)} (deleted)</span>
+      ) : (
+        <a className="clip" title={nameOf(endpoint)} href={href(endpointPath(app, endpoint.id))}>
+          {nameOf(endpoint)}
+        </a>
+      )}
     </span>
   );
   return (
@@ -190,10 +195,10 @@ export function Timeline({ app, message, endpoint, body }: TimelineProps): React
           <ol className="timeline card-body">
             <Entry
               icon={ArrowDown}
-              title={<strong>{app.kind === "source" ? "Received" : "Accepted"}</strong>}
+              title={<strong>{isReceived ? "Received" : "Accepted"}</strong>}
               date={message.timestamp}
             />
-            {app.kind === "source" && <Verified message={message} />}
+            {isReceived && <Verified message={message} />}
             {data.toReversed().map((attempt) => (
               <AttemptEntry key={attempt.id} attempt={attempt} endpoint={endpoint} isLatest={attempt === data[0]} />
             ))}

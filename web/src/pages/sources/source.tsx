@@ -12,7 +12,7 @@ import { Empty, Loaded } from "../../ui/states.tsx";
 import { Badge, Card, Stat, Stats } from "../../ui/surfaces.tsx";
 import { PagedTable, Table } from "../../ui/table.tsx";
 import { Ago } from "../../ui/time.tsx";
-import { AppActions, AppActivity, Identity } from "../applications/application.tsx";
+import { AppActions, AppActivity, Identity } from "../applications/parts.tsx";
 import { commonTabs, Section } from "../section.tsx";
 import { SourceForm } from "./form.tsx";
 import { SetUp } from "./setup.tsx";

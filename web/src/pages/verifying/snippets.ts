@@ -1,4 +1,4 @@
-export interface Snippet {
+interface Snippet {
   install: string;
   /** Checks a delivery's signature. */
   verify: string;

@@ -1,11 +1,10 @@
 import { deserialize, serialize } from "node:v8";
-import { type SqlBool, sql } from "kysely";
+import { sql } from "kysely";
 import { Cipher } from "../../model/cipher.ts";
 import { conflict } from "../../model/errors.ts";
-import type { Key } from "../../model/ids.ts";
-import { OUTCOME } from "../../model/records.ts";
 import { KEY_CHECK, opens } from "../key-check.ts";
 import type { Session } from "../session.ts";
+import { countLiveNodes } from "./nodes.ts";
 
 /** Every column that holds sealed values. `where` leaves out the rows whose value is something else. */
 const SEALED = [
@@ -59,82 +58,7 @@ async function resealColumn(
   }
 }
 
-async function countLiveNodes({ db, leaseClock, presence }: Session, silence: number): Promise<number> {
-  const nodes = await db
-    .selectFrom("nodes")
-    .select("presence")
-    .where("heartbeatAt", ">", sql<number>`${leaseClock} - ${silence}`)
-    .execute();
-  return nodes.filter((node) => !presence.isGone(node.presence)).length;
-}
-
-export interface Survey {
-  /** Nodes that deliver. */
-  nodes: number;
-  /** These counts stop at the limit that was asked for. */
-  pending: number;
-  held: number;
-  deadLetters: number;
-  outbox: number;
-  rejected: number;
-  lastRejection: string | undefined;
-  oldestInOutbox: Key | undefined;
-  /** The oldest message that should have gone out by now. */
-  oldestDue: { messageKey: Key; dueAt: number } | undefined;
-}
-
-export const upkeepReads = {
-  async readDatabaseClock({ db, leaseClock }: Session, _: null): Promise<number> {
-    return (await db.selectNoFrom(leaseClock.as("now")).executeTakeFirstOrThrow()).now;
-  },
-
-  async survey(session: Session, { silence, limit }: { silence: number; limit: number }): Promise<Survey> {
-    const { db, now } = session;
-    const count = async (table: string, where: string): Promise<number> => {
-      const { rows } = await sql<{ count: number }>`select count(*) as count from (
-        select 1 from ${sql.table(table)} where ${sql.raw(where)} limit ${limit}) as found`.execute(db);
-      return rows[0]?.count ?? 0;
-    };
-    const live = db.selectFrom("endpoints").where("deletedAt", "is", null);
-    const isHeld = sql<SqlBool>`(paused = 1 or unverified = 1 or breaker_open = 1)`;
-    const held = db
-      .selectFrom("queue")
-      .select("messageKey")
-      .where("endpointKey", "in", live.select("key").where(isHeld));
-    // An ordered endpoint's deliveries wait behind a retry, and a pull endpoint's for their consumer.
-    const flowing = live.select("key").where(sql<SqlBool>`not ${isHeld} and ordered = 0 and kind <> 'pull'`);
-    const outbox = db.selectFrom("outbox").select(["key", "rejection"]).limit(1);
-    return {
-      nodes: await countLiveNodes(session, silence),
-      pending: await count("queue", "true"),
-      held: (
-        await db
-          .selectFrom(held.limit(limit).as("found"))
-          .select(db.fn.countAll<number>().as("count"))
-          .executeTakeFirstOrThrow()
-      ).count,
-      deadLetters: await count("attempts", `outcome = ${OUTCOME.dead}`),
-      outbox: await count("outbox", "rejection is null"),
-      rejected: await count("outbox", "rejection is not null"),
-      lastRejection:
-        (await outbox.where("rejection", "is not", null).orderBy("position", "desc").executeTakeFirst())?.rejection ??
-        undefined,
-      oldestInOutbox: (await outbox.where("rejection", "is", null).orderBy("position").executeTakeFirst())?.key,
-      oldestDue: await db
-        .selectFrom("queue")
-        .select(["messageKey", "dueAt"])
-        .where("owner", "is", null)
-        .where("dueAt", "<=", now)
-        .where("endpointKey", "in", flowing)
-        .orderBy("dueAt")
-        .orderBy("messageKey")
-        .limit(1)
-        .executeTakeFirst(),
-    };
-  },
-};
-
-export const upkeepWrites = {
+export const resealWrites = {
   /** Seals everything again under another key, in one transaction. */
   async changeKey(session: Session, keys: { from: Uint8Array; to: Uint8Array; silence: number }): Promise<Resealed> {
     const { db } = session;
