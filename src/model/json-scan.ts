@@ -3,14 +3,24 @@
 
 export class JsonSyntaxError extends Error {
   override readonly name = "JsonSyntaxError";
+
+  constructor(
+    readonly problem: string,
+    /** The byte at which the scan stopped. */
+    readonly offset: number,
+    message = `${problem} at byte ${offset}`,
+  ) {
+    super(message);
+  }
 }
 
 /** Each listed member or element takes far more memory than its text, so their number is bounded. */
 export const MAX_ENTRIES = 100_000;
 
 export class JsonTooWide extends JsonSyntaxError {
-  constructor() {
-    super(`A JSON object or array has more than ${MAX_ENTRIES} entries`);
+  constructor(offset: number) {
+    const problem = `A JSON object or array has more than ${MAX_ENTRIES} entries`;
+    super(problem, offset, problem);
   }
 }
 
@@ -56,7 +66,8 @@ function unexpected(bytes: Uint8Array, at: number, end: number, expected: string
   let found = `byte 0x${byte.toString(16).padStart(2, "0")}`;
   if (byte === END) found = "the end of the input";
   else if (byte >= 0x20 && byte < 0x7f) found = `'${String.fromCharCode(byte)}'`;
-  throw new JsonSyntaxError(`Invalid JSON at byte ${at}: expected ${expected}, found ${found}`);
+  const problem = `expected ${expected}, found ${found}`;
+  throw new JsonSyntaxError(problem, at, `Invalid JSON at byte ${at}: ${problem}`);
 }
 
 function skipSpace(bytes: Uint8Array, start: number, end: number): number {
@@ -156,7 +167,7 @@ function scan(
     else if (first === QUOTE) at = skipString(bytes, at, end);
     else if (first !== OPEN_OBJECT && first !== OPEN_ARRAY) at = skipLiteral(bytes, at, end);
     else {
-      if (depth >= maxDepth) throw new JsonSyntaxError(`JSON is nested deeper than ${maxDepth} levels at byte ${at}`);
+      if (depth >= maxDepth) throw new JsonSyntaxError(`JSON is nested deeper than ${maxDepth} levels`, at);
       at = skipSpace(bytes, at + 1, end);
       if (peek(bytes, at, end) !== first + CLOSING_OFFSET) {
         outer[depth++] = container;
@@ -168,7 +179,7 @@ function scan(
     // A value has ended, and with it perhaps the containers around it.
     for (;;) {
       if (depth === 0) return at;
-      if (depth === 1 && marks !== undefined && marks.push(at) > mostMarks) throw new JsonTooWide();
+      if (depth === 1 && marks !== undefined && marks.push(at) > mostMarks) throw new JsonTooWide(at);
       at = skipSpace(bytes, at, end);
       const next = peek(bytes, at++, end);
       if (next === COMMA) break;

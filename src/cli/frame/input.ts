@@ -85,13 +85,6 @@ export async function readText(cli: Cli, file: string): Promise<string> {
   return new TextDecoder().decode(await textBytes(nameOf(file), await readBytes(cli, file)));
 }
 
-/** What the scanner found wrong, and at which byte. */
-export function jsonProblem(error: unknown): { offset: number; problem: string } {
-  if (!(error instanceof JsonSyntaxError)) throw error;
-  const offset = Number(/at byte (\d+)/.exec(error.message)?.[1]);
-  return { offset, problem: error.message.replace(/^Invalid JSON at byte \d+: | at byte \d+$/, "") };
-}
-
 /** The bytes of the one JSON value in a text, without what surrounds it. */
 async function exactJson(name: string, content: Buffer): Promise<Buffer> {
   const bytes = await textBytes(name, content);
@@ -99,7 +92,8 @@ async function exactJson(name: string, content: Buffer): Promise<Buffer> {
     const { start, end } = scanDocument(bytes, LIMITS.payloadDepth);
     return bytes.subarray(start, end);
   } catch (error) {
-    const { offset, problem } = jsonProblem(error);
+    if (!(error instanceof JsonSyntaxError)) throw error;
+    const { offset, problem } = error;
     throw new CliError(`${name}, line ${lineAt(bytes, offset)}, is not valid JSON: ${problem}`);
   }
 }

@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
-import { scanMembers } from "../../model/json-scan.ts";
+import { JsonSyntaxError, scanMembers } from "../../model/json-scan.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { MessageIn } from "../../model/schemas/messages.ts";
-import { jsonProblem, MAX_INPUT, NOT_UTF8 } from "../frame/input.ts";
+import { MAX_INPUT, NOT_UTF8 } from "../frame/input.ts";
 import { formatBytes } from "../frame/text.ts";
 
 export interface Line {
@@ -45,7 +45,8 @@ function problemOf(bytes: Buffer, isMessage: boolean): string | undefined {
     }
     return undefined;
   } catch (error) {
-    const { offset, problem } = jsonProblem(error);
+    if (!(error instanceof JsonSyntaxError)) throw error;
+    const { offset, problem } = error;
     if (/^\s*[[{]\s*$/.test(bytes.toString("latin1", 0, 100))) {
       return "begins JSON that goes on over several lines. Put each object on one line: jq -c, or jq -c '.[]'";
     }
