@@ -19,7 +19,6 @@ export const CAUSES: Record<FailureCause, string> = {
   deleted: "the endpoint was deleted",
   expunged: "the payload was expunged",
   discarded: "discarded",
-  superseded: "a newer version came first",
 };
 
 /** "204 No Content" in green, "500 Internal Server Error" in red. */

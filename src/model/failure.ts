@@ -13,7 +13,6 @@ export const FAILURE_CAUSES = [
   "deleted",
   "expunged",
   "discarded",
-  "superseded",
 ] as const;
 
 export type FailureCause = (typeof FAILURE_CAUSES)[number];

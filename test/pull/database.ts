@@ -14,9 +14,12 @@ export async function query(database: string, text: string): Promise<Array<Recor
     await client.connect();
     return (await client.query(text.replaceAll("@", "hookwright.")).finally(() => client.end())).rows;
   }
-  const connection = new Database(database, { readonly: true });
+  const connection = new Database(database, { readonly: !text.startsWith("insert") });
   try {
-    return connection.prepare(text.replaceAll("@", "hookwright_")).all() as Array<Record<string, unknown>>;
+    const statement = connection.prepare<[], Record<string, unknown>>(text.replaceAll("@", "hookwright_"));
+    if (statement.reader) return statement.all();
+    statement.run();
+    return [];
   } finally {
     connection.close();
   }

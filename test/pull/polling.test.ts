@@ -1,11 +1,13 @@
 import { once } from "node:events";
 import { get } from "node:http";
 import { describe, expect, test } from "vitest";
+import { keyAt } from "../../src/model/ids.ts";
 import { DAY, HOUR, MINUTE } from "../../src/model/units.ts";
 import { Intake } from "../../src/service/intake.ts";
 import { LongPolls } from "../../src/service/long-polls.ts";
 import { apiClient, DATABASES, type DatabaseKind, type NodeOptions, TOKEN } from "../support/harness.ts";
 import { until } from "../support/until.ts";
+import { query } from "./database.ts";
 import { type Acme, idsOf, startAcme } from "./support.ts";
 
 async function startPull(kind: DatabaseKind, options: NodeOptions = {}) {
@@ -62,6 +64,16 @@ describe.each(DATABASES)("pull endpoints on %s", (kind) => {
     const { iterator } = await poller.consumerSeek("acme", "sink", "a", { after: between });
     expect(idsOf(await poller.consumerPoll("acme", "sink", "a"))).toEqual(late);
     expect(idsOf(await poller.consumerPoll("acme", "sink", "a", { iterator }))).toEqual(late);
+
+    // With so much of another endpoint's after that time, the search begins at this one's first position.
+    await query(
+      node.database,
+      `insert into @pull_positions
+      with recursive counted (n) as (select 0 union all select n + 1 from counted where n < 50000)
+      select ${keyAt(between.getTime() - 1)} + n, 999, n from counted`,
+    );
+    await poller.consumerSeek("acme", "sink", "b", { after: new Date(between.getTime() - 1) });
+    expect(idsOf(await poller.consumerPoll("acme", "sink", "b"))).toEqual(late);
   });
 
   test("what a filter, `after` or a message's own iterator passes over stays pending", async () => {

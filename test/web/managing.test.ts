@@ -26,6 +26,7 @@ describe("an operator", { timeout: 60_000 }, () => {
     await node.hooks.applications.create({ name: "Acme", uid: "acme" });
     const missed = await node.send();
     const before = await node.endpoint(receiver.url, {
+      description: "Two\nlines",
       eventTypes: ["invoice.*"],
       filter: { field: "n", gte: 1 },
       retrySchedule: { first: "1s", attempts: 3 },
@@ -60,15 +61,23 @@ describe("an operator", { timeout: 60_000 }, () => {
     await choose(page, "Delete");
     await submit(page);
     await see(page, "No endpoints yet");
+    await visit(page, `/apps/acme/messages/${missed.id}`);
+    await see(page, "(deleted)");
+    await see(page, "Delivered");
+    expect(await page.getByRole("button", { name: "Resend" }).count()).toBe(0);
     expect(errors).toEqual([]);
   });
 
   test("discards one group of dead letters and replays a single letter of another", async () => {
     const receiver = await startReceiver(() => 500);
     const node = await startServer();
-    for (const name of ["a", "b"]) await node.endpoint(`${receiver.url}/${name}`, { retrySchedule: [] });
+    const create = (name: string, id?: string) => node.endpoint(`${receiver.url}/${name}`, { id, retrySchedule: [] });
+    const { id } = await create("a");
+    await create("b");
     const [first, second] = [await node.send({ eventType: "first" }), await node.send({ eventType: "second" })];
     await node.attempted(4);
+    await node.hooks.endpoints.delete("acme", id);
+    await create("heir", id);
     receiver.respond = () => 204;
     const { page, errors } = await newPage();
     await signIn(page, node);

@@ -2951,7 +2951,7 @@ export interface components {
             timestamp: string;
             msg: components["schemas"]["MessageOut"] | null;
             /** @enum {string|null} */
-            cause: "status" | "redirect" | "timeout" | "dns" | "connection" | "tls" | "guard" | "handler" | "expired" | "disabled" | "deleted" | "expunged" | "discarded" | "superseded" | null;
+            cause: "status" | "redirect" | "timeout" | "dns" | "connection" | "tls" | "guard" | "handler" | "expired" | "disabled" | "deleted" | "expunged" | "discarded" | null;
         };
         /** ListMessageAttemptOut */
         ListMessageAttemptOut: {
@@ -3001,7 +3001,7 @@ export interface components {
              * @description Why it is dead or cancelled
              * @enum {string|null}
              */
-            cause: "status" | "redirect" | "timeout" | "dns" | "connection" | "tls" | "guard" | "handler" | "expired" | "disabled" | "deleted" | "expunged" | "discarded" | "superseded" | null;
+            cause: "status" | "redirect" | "timeout" | "dns" | "connection" | "tls" | "guard" | "handler" | "expired" | "disabled" | "deleted" | "expunged" | "discarded" | null;
         };
         /** ListEndpointMessageOut */
         ListEndpointMessageOut: {
@@ -3077,7 +3077,7 @@ export interface components {
              * @description Why it is dead or cancelled
              * @enum {string|null}
              */
-            cause: "status" | "redirect" | "timeout" | "dns" | "connection" | "tls" | "guard" | "handler" | "expired" | "disabled" | "deleted" | "expunged" | "discarded" | "superseded" | null;
+            cause: "status" | "redirect" | "timeout" | "dns" | "connection" | "tls" | "guard" | "handler" | "expired" | "disabled" | "deleted" | "expunged" | "discarded" | null;
             deleted: boolean;
         };
         /** ListMessageEndpointOut */
@@ -3101,7 +3101,7 @@ export interface components {
             endpointKind: "http" | "handler" | "pull";
             url: string;
             /** @enum {string} */
-            cause: "status" | "redirect" | "timeout" | "dns" | "connection" | "tls" | "guard" | "handler" | "expired" | "disabled" | "deleted" | "expunged" | "discarded" | "superseded";
+            cause: "status" | "redirect" | "timeout" | "dns" | "connection" | "tls" | "guard" | "handler" | "expired" | "disabled" | "deleted" | "expunged" | "discarded";
             /**
              * @description Why a replay would skip it
              * @enum {string|null}
@@ -3145,7 +3145,7 @@ export interface components {
             endpointKind: "http" | "handler" | "pull";
             url: string;
             /** @enum {string} */
-            cause: "status" | "redirect" | "timeout" | "dns" | "connection" | "tls" | "guard" | "handler" | "expired" | "disabled" | "deleted" | "expunged" | "discarded" | "superseded";
+            cause: "status" | "redirect" | "timeout" | "dns" | "connection" | "tls" | "guard" | "handler" | "expired" | "disabled" | "deleted" | "expunged" | "discarded";
             /**
              * @description Why a replay would skip it
              * @enum {string|null}
@@ -3177,7 +3177,7 @@ export interface components {
             endpointDeleted?: boolean | null;
             eventType?: string | null;
             /** @enum {string|null} */
-            cause?: "status" | "redirect" | "timeout" | "dns" | "connection" | "tls" | "guard" | "handler" | "expired" | "disabled" | "deleted" | "expunged" | "discarded" | "superseded" | null;
+            cause?: "status" | "redirect" | "timeout" | "dns" | "connection" | "tls" | "guard" | "handler" | "expired" | "disabled" | "deleted" | "expunged" | "discarded" | null;
             /**
              * Format: date-time
              * @description By the message's time, included
@@ -3229,7 +3229,7 @@ export interface components {
             endpointDeleted?: boolean | null;
             eventType?: string | null;
             /** @enum {string|null} */
-            cause?: "status" | "redirect" | "timeout" | "dns" | "connection" | "tls" | "guard" | "handler" | "expired" | "disabled" | "deleted" | "expunged" | "discarded" | "superseded" | null;
+            cause?: "status" | "redirect" | "timeout" | "dns" | "connection" | "tls" | "guard" | "handler" | "expired" | "disabled" | "deleted" | "expunged" | "discarded" | null;
             /**
              * Format: date-time
              * @description By the message's time, included
@@ -5226,7 +5226,7 @@ export interface operations {
                 /** @description With an id as `endpoint`: the deleted one, though another has its id now */
                 endpoint_deleted?: boolean | null;
                 event_type?: string | null;
-                cause?: "status" | "redirect" | "timeout" | "dns" | "connection" | "tls" | "guard" | "handler" | "expired" | "disabled" | "deleted" | "expunged" | "discarded" | "superseded" | null;
+                cause?: "status" | "redirect" | "timeout" | "dns" | "connection" | "tls" | "guard" | "handler" | "expired" | "disabled" | "deleted" | "expunged" | "discarded" | null;
                 /** @description By the message's time, included */
                 since?: string | null;
                 /** @description By the message's time, not included */
@@ -5270,7 +5270,7 @@ export interface operations {
                 /** @description With an id as `endpoint`: the deleted one, though another has its id now */
                 endpoint_deleted?: boolean | null;
                 event_type?: string | null;
-                cause?: "status" | "redirect" | "timeout" | "dns" | "connection" | "tls" | "guard" | "handler" | "expired" | "disabled" | "deleted" | "expunged" | "discarded" | "superseded" | null;
+                cause?: "status" | "redirect" | "timeout" | "dns" | "connection" | "tls" | "guard" | "handler" | "expired" | "disabled" | "deleted" | "expunged" | "discarded" | null;
                 /** @description By the message's time, included */
                 since?: string | null;
                 /** @description By the message's time, not included */
@@ -5309,7 +5309,7 @@ export interface operations {
                 /** @description With an id as `endpoint`: the deleted one, though another has its id now */
                 endpoint_deleted?: boolean | null;
                 event_type?: string | null;
-                cause?: "status" | "redirect" | "timeout" | "dns" | "connection" | "tls" | "guard" | "handler" | "expired" | "disabled" | "deleted" | "expunged" | "discarded" | "superseded" | null;
+                cause?: "status" | "redirect" | "timeout" | "dns" | "connection" | "tls" | "guard" | "handler" | "expired" | "disabled" | "deleted" | "expunged" | "discarded" | null;
                 /** @description By the message's time, included */
                 since?: string | null;
                 /** @description By the message's time, not included */

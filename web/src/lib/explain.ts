@@ -37,7 +37,6 @@ export const CAUSES: Record<Cause, Explanation> = {
   deleted: { title: "Endpoint deleted", advice: "The endpoint was deleted before this could be delivered." },
   expunged: { title: "Payload expunged", advice: "The payload was erased before this could be delivered." },
   discarded: { title: "Discarded", advice: "Someone chose not to deliver this." },
-  superseded: { title: "Superseded", advice: "A newer version of the same resource took its place." },
 };
 
 const WRONG_SECRET: Explanation = {

@@ -35,7 +35,7 @@ type Group = Schemas["DeadLetterGroupOut"];
 
 /** The others cancel a delivery. */
 const DEADLY = (Object.keys(CAUSES) as Cause[]).filter(
-  (cause) => !["deleted", "expunged", "discarded", "superseded"].includes(cause),
+  (cause) => !["deleted", "expunged", "discarded"].includes(cause),
 );
 const BLOCKS = {
   disabled: "Enable the endpoint first",
