@@ -1,4 +1,5 @@
-import type { FastifyInstance, FastifyReply, FastifyRequest, HookHandlerDoneFunction } from "fastify";
+import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
+import { readStream } from "../adapters/body.ts";
 import type { Identity } from "../model/access.ts";
 import { invalid } from "../model/errors.ts";
 import { LIMITS } from "../model/limits.ts";
@@ -50,49 +51,59 @@ export function register(server: FastifyInstance, core: Core, route: Route): voi
   const handle = supervised(route);
   const authorize = authorizer(route);
 
-  // Before the body is read, so that a stranger's upload costs nothing.
-  function onRequest(request: FastifyRequest, _: FastifyReply, done: HookHandlerDoneFunction): void {
-    const admit = (token: Identity): void => {
-      authorize(token);
-      request.token = token;
-    };
-    const token = authenticate(core, request);
-    if (token instanceof Promise) token.then(admit).then(() => done(), done);
-    else {
-      admit(token);
-      done();
-    }
+  // A stranger must not be able to use up the room for large bodies.
+  const bodyLimit =
+    route.bodyLimit?.(core.settings) ?? (route.access === "open" ? LIMITS.smallBytes : LIMITS.requestBytes);
+
+  // The token comes before the body, so that a stranger's upload costs nothing.
+  function receive(request: FastifyRequest, reply: FastifyReply): void {
+    const token = route.access === "open" ? undefined : authenticate(core, request);
+    if (!(token instanceof Promise)) read(request, reply, token);
+    else token.then((found) => read(request, reply, found)).catch((error) => sendError(error, reply, core.log));
   }
 
-  function handler(request: FastifyRequest, reply: FastifyReply): void {
-    const { url } = request;
-    const mark = url.indexOf("?");
-    if ((mark < 0 ? url : url.slice(0, mark)).includes("%00")) throw invalid(["path"], "must not hold a NUL character");
-    const caller = callerOf(request);
-    handle({
-      services: new Services(core, caller, route.kind),
-      params: request.params as Record<string, string>,
-      query: readQuery(mark < 0 ? "" : url.slice(mark + 1)),
-      body: parse?.((request.body as Buffer | undefined) ?? NO_BODY),
-      caller,
-      core,
-      request,
-      reply,
-    })
-      .then((result) => {
-        if (result instanceof Answer) send(reply.headers(result.headers ?? {}), result.status, result.body);
-        else send(reply, status, result);
-      })
-      .catch((error: unknown) => sendError(error, reply, core.log));
+  function read(request: FastifyRequest, reply: FastifyReply, token: Identity | undefined): void {
+    if (token) authorize(token);
+    request.token = token;
+    if (route.readsBody || route.method === "GET") return void answer(request, reply, NO_BODY);
+    // Whatever the content type says, a body is bytes until a route decodes it.
+    const owner = token?.appKey ?? (request.params as { app?: string }).app;
+    readStream(request.raw, bodyLimit, owner, (refusal, body) =>
+      body ? answer(request, reply, body) : sendError(refusal, reply, core.log),
+    );
+  }
+
+  async function answer(request: FastifyRequest, reply: FastifyReply, body: Buffer): Promise<void> {
+    try {
+      const { url } = request;
+      const mark = url.indexOf("?");
+      if ((mark < 0 ? url : url.slice(0, mark)).includes("%00"))
+        throw invalid(["path"], "must not hold a NUL character");
+      const caller = callerOf(request);
+      request.body = body;
+      const result = await handle({
+        services: new Services(core, caller, route.kind),
+        params: request.params as Record<string, string>,
+        query: readQuery(mark < 0 ? "" : url.slice(mark + 1)),
+        body: parse?.(body),
+        caller,
+        core,
+        request,
+        reply,
+      });
+      if (result instanceof Answer) send(reply.headers(result.headers ?? {}), result.status, result.body);
+      else send(reply, status, result);
+    } catch (error) {
+      sendError(error, reply, core.log);
+    }
   }
 
   server.route({
     method: route.method,
     url: route.path,
-    // A stranger must not be able to use up the room for large bodies.
-    bodyLimit: route.bodyLimit?.(core.settings) ?? (route.access === "open" ? LIMITS.smallBytes : LIMITS.requestBytes),
     onSend: route.method === "GET" && route.access !== "open" ? boundingAnswers(core) : undefined,
-    onRequest: route.access !== "open" ? onRequest : route.readsBody ? handler : undefined,
-    handler,
+    // The first hook answers, so Fastify's parsing and validation never run.
+    onRequest: receive,
+    handler: receive,
   });
 }

@@ -1,7 +1,6 @@
 import type { IncomingMessage } from "node:http";
 import type { Socket } from "node:net";
 import Fastify, { type FastifyInstance } from "fastify";
-import { readStream } from "../adapters/body.ts";
 import { notFound } from "../model/errors.ts";
 import { LIMITS } from "../model/limits.ts";
 import { SECOND } from "../model/units.ts";
@@ -20,7 +19,8 @@ const PREFLIGHT = {
 
 /** Only for GET and POST: an SDK turns the uid ".." into a trailing slash, which must never delete the parent. */
 function withoutTrailingSlash({ method, url = "/" }: IncomingMessage): string {
-  return method === "GET" || method === "POST" ? url.replace(/^(\/(?:api|ingest)\/[^?]*)\/(\?|$)/, "$1$2") : url;
+  const mayHaveOne = (method === "GET" || method === "POST") && (url.endsWith("/") || url.includes("/?"));
+  return mayHaveOne ? url.replace(/^(\/(?:api|ingest)\/[^?]*)\/(\?|$)/, "$1$2") : url;
 }
 
 /** Browsers and connection pools connect ahead of need. Node does not count such a socket as idle, and would wait. */
@@ -60,13 +60,7 @@ export async function createServer(core: Core): Promise<FastifyInstance> {
     frameworkErrors: (error, _, reply) => sendError(error, reply, log),
   });
   server.decorateRequest("token");
-  // Whatever the content type says, a body is bytes until a route decodes it.
   server.removeAllContentTypeParsers();
-  server.addContentTypeParser("*", ({ is404, routeOptions, token, params }, stream, done) =>
-    is404
-      ? done(null)
-      : readStream(stream, routeOptions.bodyLimit, token?.appKey ?? (params as { app?: string }).app, done),
-  );
   server.setErrorHandler((error, _, reply) => sendError(error, reply, log));
   server.setNotFoundHandler((_, reply) => sendError(notFound("Route"), reply, log));
   // Any origin may call with a bearer token. "*" lets none of them read an answer to a cookie.

@@ -18,6 +18,8 @@ export interface Acceptance {
   revision: number | undefined;
   claims: Array<Claim & { value: string }>;
   messages: RoutedMessage[];
+  /** It might overtake a row that waits in the outbox. */
+  needsEmptyOutbox: boolean;
   outboxPosition?: number;
 }
 
@@ -44,6 +46,11 @@ interface Contents {
 
 const NO_BYTES = new Uint8Array();
 
+/** Names a delivery's line on an ordered endpoint. */
+export function orderKeyOf({ record }: EndpointRoute, { resourceId }: WholeMessage): string | null {
+  return record.ordered ? (resourceId ?? "") : null;
+}
+
 /** The rows of one commit. `owns` is asked about each new delivery in turn. */
 export function commitOf(
   { now, owner, acceptances, settlements }: Contents,
@@ -60,6 +67,7 @@ export function commitOf(
     deliveries: [],
     results: settlements.map((settlement) => resultRow(settlement, packer)),
     outbox: [],
+    needsEmptyOutbox: acceptances.some(({ needsEmptyOutbox }) => needsEmptyOutbox),
   };
   for (const acceptance of acceptances) {
     if (acceptance.revision !== undefined) {
@@ -73,7 +81,7 @@ export function commitOf(
       rows.messages.push(messageRow(message, packer));
       for (const endpoint of routed.endpoints) {
         const owned = owns(endpoint, routed) ? 1 : 0;
-        const orderKey = endpoint.record.ordered ? (message.resourceId ?? "") : null;
+        const orderKey = orderKeyOf(endpoint, message);
         rows.deliveries.push([endpoint.record.key, message.key, owned, details.deliverAt ?? 0, orderKey]);
       }
     }

@@ -5,20 +5,22 @@ import type { KeySource } from "../model/ids.ts";
 import { LIMITS } from "../model/limits.ts";
 import { SCOPES } from "../model/scopes.ts";
 import { MIB } from "../model/units.ts";
-import type { CommitOutcome } from "../store/commit.ts";
+import type { Ahead, CommitOutcome } from "../store/commit.ts";
 import type { Store } from "../store/store.ts";
 import type { Log } from "../telemetry/log.ts";
-import { type Acceptance, commitOf, type RoutedMessage, type Settlement } from "./commit-rows.ts";
+import { type Acceptance, commitOf, orderKeyOf, type RoutedMessage, type Settlement } from "./commit-rows.ts";
 import type { EndpointRoute } from "./endpoint-route.ts";
+import { freshJob, type Job } from "./job.ts";
 
 export type Verdict =
-  { kind: "committed" | "stale" | "relayed" | "collision" } | { kind: "taken"; claims: Map<string, string> };
+  | { kind: "committed" | "stale" | "relayed" | "overtaking" | "collision" }
+  | { kind: "taken"; claims: Map<string, string> };
 
 /** Where a committed delivery goes: straight into its lane if a place was kept for it, else to the backlog. */
 export interface Handover<Place> {
   readonly owner: number;
   reserve(endpoint: EndpointRoute, routed: RoutedMessage): Place | undefined;
-  fill(place: Place, routed: RoutedMessage, owner: number): void;
+  fill(place: Place, job: Job, ahead: Ahead): void;
   cancel(place: Place, routed: RoutedMessage): void;
   noteBacklog(endpoint: EndpointRoute, routed: RoutedMessage): void;
   /** The database may hold deliveries in this owner's name that no lane has. */
@@ -44,6 +46,8 @@ export interface CommitterParts {
 const ROWS_PER_COMMIT = 8192;
 /** Beyond what keeps up with the new rows. A request that just misses a commit waits for all of it. */
 const RESULTS_PER_COMMIT = 256;
+/** Results are let through faster than new rows can make them, retries and replays included. */
+const RESULTS_PER_ROW = 8;
 const BYTES_PER_COMMIT = 16 * MIB;
 const UNWRITTEN_ANSWER_BYTES = 64 * MIB;
 const SHORT_ANSWER = 256;
@@ -152,7 +156,7 @@ export class Committer<Place = unknown> {
     this.#timer = undefined;
     const { batch, rows } = this.#takeBatch();
     const due = this.#hurry || this.parts.clock.elapsed() - this.#firstSettledAt >= RESULT_GATHERING;
-    const settlements = due ? this.#settlements.splice(0, RESULTS_PER_COMMIT + 8 * rows) : [];
+    const settlements = due ? this.#settlements.splice(0, RESULTS_PER_COMMIT + RESULTS_PER_ROW * rows) : [];
     this.#hurry = due && this.#settlements.length > 0;
     const places: Array<Place | undefined> = [];
     const { owner } = this.handover;
@@ -179,7 +183,7 @@ export class Committer<Place = unknown> {
     this.#busy = false;
     if (outcome.kind === "committed") {
       if (!outcome.ownerAlive) this.handover.lose(owner);
-      this.#complete(batch, places, owner);
+      this.#complete(batch, places, owner, outcome.ahead);
       this.#justAnswered = batch.length > 1;
       for (const { attempt, committed } of settlements) {
         this.#answerBytes -= attempt?.response?.length ?? 0;
@@ -217,8 +221,9 @@ export class Committer<Place = unknown> {
     return { batch, rows };
   }
 
-  #complete(batch: Waiting[], places: Array<Place | undefined>, owner: number): void {
+  #complete(batch: Waiting[], places: Array<Place | undefined>, owner: number, ahead: Ahead[]): void {
     let index = 0;
+    let ordered = 0;
     for (const { acceptance, resolve } of batch) {
       for (const routed of acceptance.messages) {
         this.parts.events.emit(
@@ -230,8 +235,12 @@ export class Committer<Place = unknown> {
         );
         for (const endpoint of routed.endpoints) {
           const place = places[index++];
-          if (place) this.handover.fill(place, routed, owner);
-          else this.handover.noteBacklog(endpoint, routed);
+          if (!place) {
+            this.handover.noteBacklog(endpoint, routed);
+            continue;
+          }
+          const job = freshJob(routed, owner, orderKeyOf(endpoint, routed.message));
+          this.handover.fill(place, job, job.orderKey === null ? null : (ahead[ordered++] as Ahead));
         }
       }
       resolve(COMMITTED);
@@ -253,9 +262,10 @@ export class Committer<Place = unknown> {
   #refuse(batch: Waiting[], outcome: Exclude<CommitOutcome, { kind: "committed" }>): void {
     const taken = new Map(outcome.kind === "taken" ? outcome.claims : []);
     const verdict: Verdict = outcome.kind === "taken" ? { kind: "taken", claims: taken } : { kind: outcome.kind };
-    const concerns = ({ app, revision, claims, outboxPosition }: Acceptance): boolean => {
+    const concerns = ({ app, revision, claims, outboxPosition, needsEmptyOutbox }: Acceptance): boolean => {
       if (outcome.kind === "taken") return claims.some(({ name }) => taken.has(name));
       if (outcome.kind === "relayed") return outboxPosition !== undefined;
+      if (outcome.kind === "overtaking") return needsEmptyOutbox;
       if (outcome.kind === "collision") return true;
       return revision !== undefined && outcome.scopes.some((scope) => [SCOPES.catalog, app.record.key].includes(scope));
     };

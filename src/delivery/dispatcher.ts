@@ -1,15 +1,16 @@
 import { Loop } from "../model/loop.ts";
 import type { EndpointKind } from "../model/records.ts";
 import { SECOND } from "../model/units.ts";
-import type { WaitingEndpoint } from "../store/operations/backlog.ts";
+import type { Ahead } from "../store/commit.ts";
+import type { WaitingEndpoint } from "../store/operations/pulse.ts";
 import { Capacity } from "./capacity.ts";
-import type { RoutedMessage } from "./commit-rows.ts";
+import { orderKeyOf, type RoutedMessage } from "./commit-rows.ts";
 import { Committer, type Handover } from "./committer.ts";
 import { announceEnded } from "./endpoint-changes.ts";
 import type { EndpointRoute } from "./endpoint-route.ts";
 import { Health } from "./health.ts";
 import { httpTransport } from "./http-transport.ts";
-import type { Carrier } from "./job.ts";
+import type { Carrier, Job } from "./job.ts";
 import { Lane, type LaneHost } from "./lane.ts";
 import { Membership } from "./membership.ts";
 import { Pace } from "./pace.ts";
@@ -18,11 +19,11 @@ import { Ramp } from "./ramp.ts";
 import { Turns } from "./turns.ts";
 
 /** So few that a commit never queues behind more than a moment of backlog reading. */
-const CLAIMS_AT_ONCE = 2;
+const CLAIMS_AT_ONCE = 4;
 /** A backlog that is due within this time gets a lane, whose timer then keeps the appointment. */
 const HORIZON = 2 * SECOND;
-/** With many endpoints waiting, scans take a small fixed share of the time instead of a fixed interval. */
-const SCAN_PAUSE_PER_ENDPOINT = 0.25;
+/** With many endpoints waiting, or on a busy machine, scans take a small share of the time instead of a fixed interval. */
+const PAUSE_PER_SCAN_TIME = 9;
 const UPKEEP_INTERVAL = SECOND;
 const UPKEEPS_PER_IDLE_CHECK = 10;
 
@@ -125,8 +126,8 @@ export class Dispatcher implements LaneHost, Handover<Lane> {
     return lane?.reserve(endpoint, message) ? lane : undefined;
   }
 
-  fill(lane: Lane, { message, details }: RoutedMessage, owner: number): void {
-    lane.fill({ message, details, owner, since: null, failures: 0, manual: 0, orderKey: null, dueAt: 0 });
+  fill(lane: Lane, job: Job, ahead: Ahead): void {
+    lane.fill(job, ahead);
   }
 
   cancel(lane: Lane, { message }: RoutedMessage): void {
@@ -134,7 +135,7 @@ export class Dispatcher implements LaneHost, Handover<Lane> {
   }
 
   noteBacklog(endpoint: EndpointRoute, { message, details }: RoutedMessage): void {
-    this.#laneOf(endpoint)?.noteBacklog(details.deliverAt ?? 0, message.resourceId ?? "");
+    this.#laneOf(endpoint)?.noteBacklog(details.deliverAt ?? 0, orderKeyOf(endpoint, message));
   }
 
   noteActivity(): void {
@@ -186,13 +187,14 @@ export class Dispatcher implements LaneHost, Handover<Lane> {
     const { store, clock, revisions } = this.parts;
     const askedAt = clock.elapsed();
     const pulse = await store.read("pulse", { revision: revisions.current, owner: this.owner, after: this.#scannedTo });
+    const took = clock.elapsed() - askedAt;
     revisions.apply(pulse.changes, askedAt);
     this.#scannedTo = pulse.after;
     const due = pulse.waiting.filter(
       (waiting) =>
         !waiting.closed && !waiting.held && waiting.dueAt < clock.now() + HORIZON && this.#carrierOf(waiting),
     );
-    await Promise.all(due.map((waiting) => this.#attend(waiting)));
+    await Promise.all(due.map((waiting) => this.#attend(waiting, askedAt)));
     const closed = pulse.waiting.filter((waiting) => waiting.closed).slice(0, 20);
     for (const endpoint of closed) {
       const { result } = await store.write("closeDeliveries", {
@@ -202,14 +204,14 @@ export class Dispatcher implements LaneHost, Handover<Lane> {
       announceEnded(this.parts, endpoint, result);
       this.#pace.noteActivity();
     }
-    return Math.max(this.#pace.interval, pulse.waiting.length * SCAN_PAUSE_PER_ENDPOINT);
+    return Math.max(this.#pace.interval, Math.min(HORIZON / 4, took * PAUSE_PER_SCAN_TIME));
   }
 
-  async #attend({ key, appKey, dueAt }: WaitingEndpoint): Promise<void> {
+  async #attend({ key, appKey, dueAt }: WaitingEndpoint, seenAt: number): Promise<void> {
     const known = this.#lanes.get(key);
-    if (known) return known.hint(dueAt);
+    if (known) return known.hint(dueAt, seenAt);
     const route = await this.parts.routes.endpoint(appKey, key);
-    if (route) this.#laneOf(route)?.hint(dueAt);
+    if (route) this.#laneOf(route)?.hint(dueAt, seenAt);
   }
 
   async #keepUp(): Promise<number> {

@@ -1,6 +1,6 @@
 import { detailsOf, OUTCOME } from "../model/records.ts";
 import { SECOND } from "../model/units.ts";
-import type { ClaimSize } from "../store/operations/backlog.ts";
+import type { ClaimSize } from "../store/operations/candidates.ts";
 import { ENDINGS_PER_WRITE } from "../store/operations/deliveries.ts";
 import { announceEnded } from "./endpoint-changes.ts";
 import type { EndpointRoute } from "./endpoint-route.ts";
@@ -12,15 +12,18 @@ import type { DeliveryParts } from "./parts.ts";
 const NEVER = Number.POSITIVE_INFINITY;
 /** By then every node routes by an endpoint's new version, and what was routed by the old one has been committed. */
 const SETTLING = 2 * SECOND;
+const DOUBTFUL_CLAIM_INTERVAL = 500;
 
 /** One lane's view of its backlog in the database: when something is due there, and the claiming of it. */
 export class Feed {
   busy = false;
   /** The breaker is open, so deliveries whose schedule has run out are to become dead letters. */
   expireHeld = false;
-  /** The last claim found nothing. */
-  cameEmpty = false;
+  /** Whether an ordered endpoint may have backlog, due or not. New deliveries then go behind it. */
+  behind = true;
   #claimedAt = 0;
+  /** The last claim found nothing. */
+  #cameEmpty = false;
   #dueAt = NEVER;
   #restUntil = 0;
   #lease = { owner: 0, version: 0 };
@@ -34,8 +37,10 @@ export class Feed {
     private readonly host: { parts: DeliveryParts; membership: Membership; health: Health; noteActivity(): void },
   ) {}
 
-  get sinceClaim(): number {
-    return this.host.parts.clock.elapsed() - this.#claimedAt;
+  /** Whether an ordered endpoint's backlog is probably no news: claimed since it was seen, or waiting its turn. */
+  knows(seenAt: number, playing: boolean): boolean {
+    if (this.busy || seenAt < this.#claimedAt) return true;
+    return this.behind && (playing || this.#cameEmpty) && seenAt - this.#claimedAt < DOUBTFUL_CLAIM_INTERVAL;
   }
 
   /** Whether this node may send to it. Any edit may have freed the lease, so one holds for one version. */
@@ -43,7 +48,13 @@ export class Feed {
     return !exclusive || (this.#lease.version === record.version && this.#lease.owner === this.host.membership.owner);
   }
 
+  /** An ordered endpoint takes deliveries straight from their commit while nothing can stand before them unseen. */
+  get caughtUp(): boolean {
+    return !this.behind && !this.busy && this.#tidyAt === NEVER;
+  }
+
   note(dueAt: number): void {
+    if (dueAt !== NEVER) this.behind = true;
     this.#dueAt = Math.min(this.#dueAt, dueAt);
   }
 
@@ -60,6 +71,7 @@ export class Feed {
     const { owner } = membership;
     this.busy = true;
     this.#dueAt = NEVER;
+    this.behind = false;
     try {
       if (!this.expireHeld || (await this.#expire(route))) return await this.#claim(route, owner, size);
       this.note(0);
@@ -87,6 +99,7 @@ export class Feed {
       });
     if (result.kind !== "claimed") {
       if (result.kind === "lost") membership.lose(owner);
+      this.behind = true;
       if (result.kind === "elsewhere") this.#restUntil = parts.clock.elapsed() + SECOND;
       else this.note(0);
       if (result.kind === "stale") await parts.revisions.refresh();
@@ -94,17 +107,18 @@ export class Feed {
       return [];
     }
     const { deliveries, nextDueAt, after, failingSince } = result;
+    this.behind ||= result.behind;
     this.#claimedAt = parts.clock.elapsed();
     this.#retryFirst = !retryFirst;
     if (tidy) this.#tidyAt = NEVER;
     if (record.ordered && record.version > 1 && record.version !== this.#lease.version)
       this.#tidyAt = this.#claimedAt + SETTLING;
     if (exclusive) this.#lease = { owner, version: record.version };
-    this.cameEmpty = deliveries.length === 0;
-    if (!this.cameEmpty) this.host.noteActivity();
+    this.#cameEmpty = deliveries.length === 0;
+    if (!this.#cameEmpty) this.host.noteActivity();
     if (!health.isUnsaved(record.key)) record.failingSince = failingSince;
     this.note(nextDueAt ?? NEVER);
-    this.#walk(after, !this.cameEmpty);
+    this.#walk(after, !this.#cameEmpty);
     return deliveries.map((delivery) => ({
       ...delivery,
       orderKey: record.ordered ? delivery.orderKey : null,

@@ -16,6 +16,14 @@ export interface Job {
   dueAt: number;
 }
 
+export function freshJob(
+  { message, details }: Pick<Job, "message" | "details">,
+  owner: number,
+  orderKey: string | null,
+): Job {
+  return { message, details, owner, since: null, failures: 0, manual: 0, orderKey, dueAt: 0 };
+}
+
 export interface AttemptResult extends Pick<Answer, "status" | "cause" | "body"> {
   retryAfter?: string | undefined;
   /** Trying again cannot help, so the delivery becomes a dead letter at once. */

@@ -1,6 +1,7 @@
 import type { AttemptEvent } from "../model/events.ts";
 import { OUTCOME, type WholeMessage } from "../model/records.ts";
 import { SECOND } from "../model/units.ts";
+import type { Ahead } from "../store/commit.ts";
 import { traceAttempt } from "../telemetry/tracing.ts";
 import { Alarm } from "./alarm.ts";
 import type { Capacity, Usage } from "./capacity.ts";
@@ -41,7 +42,6 @@ const RATE_SLACK = 25;
 const WINDOWS_AHEAD = 16;
 const MOST_CLAIMED = 128;
 const SHORTEST_RUN = 6;
-const DOUBTFUL_CLAIM_INTERVAL = 500;
 
 /**
  * Everything this node does for one endpoint. Jobs come fresh from a commit, or claimed from the backlog, and the two
@@ -81,28 +81,29 @@ export class Lane implements Rider {
     if (this.route.app.stale && !route.app.stale) this.#adopt(route);
     const { size, proven } = this.#window;
     const most = proven ? Math.min(size, this.#ruleLimit) * WINDOWS_AHEAD : size;
-    return this.#takesFresh && this.#holding.reserve(message, Math.min(most, this.route.rate ?? most));
+    const inTurn = route.record.ordered ? this.#feed.caughtUp : !this.route.record.ordered;
+    return inTurn && this.#takesMore && this.#holding.reserve(message, Math.min(most, this.route.rate ?? most));
   }
 
   cancel(message: WholeMessage): void {
     this.#holding.cancel(message);
   }
 
-  fill(job: Job): void {
-    this.#holding.fill(job);
+  fill(job: Job, ahead: Ahead): void {
+    this.#giveBack(this.#holding.fill(job, ahead));
     this.pump();
   }
 
   /** A delivery went to the backlog. One behind a resource's job in play is claimed when that line runs out. */
-  noteBacklog(dueAt: number, orderKey?: string): void {
-    if (orderKey === undefined || !this.#holding.isPlaying(orderKey)) this.#feed.note(dueAt);
+  noteBacklog(dueAt: number, orderKey: string | null = null): void {
+    if (orderKey !== null && this.#holding.isPlaying(orderKey)) this.#feed.behind = true;
+    else this.#feed.note(dueAt);
     this.pump();
   }
 
-  /** A scan saw backlog. On an ordered endpoint that is mostly deliveries that wait their turn. */
-  hint(dueAt: number): void {
-    const doubtful = this.route.record.ordered === 1 && (this.#holding.isPlaying() || this.#feed.cameEmpty);
-    if (doubtful && this.#feed.sinceClaim < DOUBTFUL_CLAIM_INTERVAL) this.pump();
+  /** A scan saw backlog. */
+  hint(dueAt: number, seenAt: number): void {
+    if (this.route.record.ordered && this.#feed.knows(seenAt, this.#holding.isPlaying())) this.pump();
     else this.noteBacklog(dueAt);
   }
 
@@ -113,7 +114,8 @@ export class Lane implements Rider {
     if (this.route.app.stale) return void this.#reload();
     if (!this.route.active) return this.#giveBackAll();
     if (this.#holding.bytes > 0 && !this.#feed.mayServe(this.route)) this.#giveBackAll();
-    if (this.#holding.fresh > 0 && !this.#takesFresh) this.#giveBack(this.#holding.takeFresh());
+    if (this.#holding.fresh > 0 && (this.route.record.ordered || !this.#takesMore))
+      this.#giveBack(this.#holding.takeFresh());
     if (!membership.maySend) return;
     while (this.#startNext());
     if (this.#wanted() === 0) return;
@@ -154,9 +156,8 @@ export class Lane implements Rider {
     return Math.min(this.route.config.maxConcurrency ?? Number.POSITIVE_INFINITY, this.carrier.concurrency);
   }
 
-  get #takesFresh(): boolean {
-    const { active, record } = this.route;
-    return active && !this.#window.open && !record.ordered && this.#feed.mayServe(this.route);
+  get #takesMore(): boolean {
+    return this.route.active && !this.#window.open && this.#feed.mayServe(this.route);
   }
 
   /** How many deliveries to claim now. */
@@ -285,7 +286,8 @@ export class Lane implements Rider {
       if (event) this.host.parts.events.emit("attempted", event);
       if (event?.attempt.cause) this.host.health.judge(this.route, event);
       if (outcome === null) this.noteBacklog(dueAt);
-      else if (job.orderKey !== null) this.noteBacklog(0, job.orderKey);
+      else if (job.orderKey !== null && !this.#feed.caughtUp) this.noteBacklog(0, job.orderKey);
+      else if (job.orderKey !== null) this.pump();
     };
     this.host.committer.settle(
       {
@@ -299,11 +301,12 @@ export class Lane implements Rider {
         attempt: event?.attempt,
         committed,
       },
-      job.orderKey !== null,
+      route.record.ordered === 1,
     );
   }
 
   #giveBack(jobs: Job[]): void {
+    if (jobs.length > 0) this.#feed.behind = true;
     for (const job of jobs) this.#settle(job, job.dueAt);
   }
 

@@ -33,8 +33,8 @@ export interface IntakeRequest {
   drafts(types: EventTypeMap, app: AppRoute): Draft[];
   /** The request's idempotency key. A repeat stores nothing, and gets the first request's messages. */
   claim?(app: AppRoute): Claim | undefined;
-  /** Awaited before the commit, and only if an ordered endpoint gets one of the messages. */
-  beforeOrdered?(app: AppRoute): Promise<void>;
+  /** For messages that must not reach an ordered endpoint ahead of what their application has in the outbox. */
+  outbox?: { readonly inUse: boolean; noteUse(): void; catchUp(appKey: number): Promise<void> };
 }
 
 export type Intaken =
@@ -84,7 +84,10 @@ export class Intake {
           const { name, expiresAt } = claim;
           acceptance.claims.push({ name, expiresAt, value: messages.map(({ key }) => key).join() });
         }
-        if (request.beforeOrdered && acceptance.messages.some(goesInOrder)) await request.beforeOrdered(app);
+        if (request.outbox && acceptance.messages.some(goesInOrder)) {
+          acceptance.needsEmptyOutbox = !request.outbox.inUse;
+          if (!acceptance.needsEmptyOutbox) await request.outbox.catchUp(app.record.key);
+        }
         const verdict = await dispatcher.committer.accept(acceptance);
         if (verdict.kind === "committed" || verdict.kind === "taken") {
           events.emit("acknowledged", app.record, clock.elapsed() - startedAt);
@@ -94,6 +97,7 @@ export class Intake {
           const firstKeys = claim && verdict.claims.get(claim.name);
           return firstKeys ? this.#repeat(app, firstKeys) : { ...verdict, app };
         }
+        if (verdict.kind === "overtaking") request.outbox?.noteUse();
         await revisions.refresh();
       }
       throw unavailable("The message could not be given an id of its own");
@@ -120,7 +124,7 @@ export class Intake {
       }
       return { message, details: draft.details ?? NO_DETAILS, endpoints };
     });
-    return { app, revision, claims, messages };
+    return { app, revision, claims, messages, needsEmptyOutbox: false };
   }
 
   messageOf(appKey: number, draft: Draft): WholeMessage {

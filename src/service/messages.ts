@@ -157,7 +157,7 @@ export class Messages<Events = AnyEvents> extends Service {
       drafts: (types, app) => this.#drafts(inputs, batch, types, app.record),
       claim: ({ record }) =>
         key ? idempotencyClaim(key, `${this.caller.token?.id} ${record.key} ${batch}`, core.clock.now()) : undefined,
-      beforeOrdered: ({ record }) => core.one(OutboxRelay).catchUp(record.key),
+      outbox: core.one(OutboxRelay),
     });
     core.one(Unattended).check();
     if (intaken.kind === "committed") return intaken.messages.map((message) => messageView(message, presenter));

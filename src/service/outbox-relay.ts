@@ -20,6 +20,10 @@ const ROWS_PER_ROUND = 1000;
 /** Each costs a statement, and all share a transaction. */
 const REJECTIONS_PER_WRITE = 100;
 const LONGEST_REASON = 2000;
+/** A round costs much the same for one row as for many, so on a busy machine, where it takes longer, rounds are rarer. */
+const REST_PER_WORK = 3;
+const LONGEST_REST = 50;
+const IN_USE_FOR = 5 * SECOND;
 const LONGEST_CATCH_UP = 5 * SECOND;
 
 interface Rejection {
@@ -38,6 +42,7 @@ export class OutboxRelay implements Background {
   readonly #pace: Pace;
   /** The last commit found a key taken, so this round looks for whose it was. */
   #collided = false;
+  #usedAt = Number.NEGATIVE_INFINITY;
   readonly #inTurn = pLimit(1);
   readonly #marks = new FreshAnswer(() => this.core.store.read("newestInOutbox", null));
 
@@ -64,11 +69,22 @@ export class OutboxRelay implements Background {
     if (wasSlow) this.#loop.wake();
   }
 
+  /** While it is not, a direct send leaves it to its commit to see that the outbox is empty. */
+  get inUse(): boolean {
+    return this.core.clock.elapsed() - this.#usedAt < IN_USE_FOR;
+  }
+
+  noteUse(): void {
+    this.#usedAt = this.core.clock.elapsed();
+  }
+
   /** Relays what the application's transactions have committed so far, so that a direct send cannot overtake it. */
   async catchUp(appKey: number): Promise<void> {
     const { clock } = this.core;
     const deadline = clock.elapsed() + LONGEST_CATCH_UP;
-    const mark = (await this.#marks.get()).find((mark) => mark.appKey === appKey);
+    const marks = await this.#marks.get();
+    if (marks.length > 0) this.noteUse();
+    const mark = marks.find((mark) => mark.appKey === appKey);
     while (mark && (await this.#inTurn(() => this.#round(mark))) > 0) {
       if (clock.elapsed() > deadline) throw unavailable("Earlier messages from transactions are still being picked up");
     }
@@ -80,14 +96,15 @@ export class OutboxRelay implements Background {
   }
 
   async #step(): Promise<number> {
-    const { store, dispatcher } = this.core;
+    const { store, dispatcher, clock } = this.core;
     if (!dispatcher.membership.hasLease("outbox")) {
       if ((await store.read("peekOutbox", { limit: 1 })).length === 0) return this.#pace.interval;
       return (await dispatcher.membership.holds("outbox")) ? 0 : SECOND / 2;
     }
+    const startedAt = clock.elapsed();
     const found = await this.#inTurn(() => this.#round());
     if (found === 0) return this.#pace.interval;
-    return found < this.#limit / 4 ? 2 : 0;
+    return found < this.#limit / 4 ? Math.min(LONGEST_REST, REST_PER_WORK * (clock.elapsed() - startedAt)) : 0;
   }
 
   /** Returns how many rows it found. */

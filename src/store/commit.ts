@@ -57,15 +57,33 @@ export interface Commit {
   results: ResultRow[];
   /** The outbox rows that the messages came from. */
   outbox: number[];
+  needsEmptyOutbox: boolean;
   bytes: Uint8Array<ArrayBuffer>;
+}
+
+/**
+ * What an ordered delivery must wait for: the message before it in its line, as the text of its key; "backlog" when the
+ * endpoint has any; or null.
+ */
+export type Ahead = string | null;
+
+/** The `Ahead` of the delivery that `queue`'s row `line` holds. */
+export function aheadOfLine(queue: string): string {
+  const ofEndpoint = `from ${queue} where endpoint_key = line.endpoint_key`;
+  return `coalesce(
+    (select 'backlog' ${ofEndpoint} and owner is null order by due_at limit 1),
+    (select cast(message_key as text) ${ofEndpoint} and order_key = line.order_key and position < line.position
+      order by position desc limit 1))`;
 }
 
 /** Unless it is `committed`, nothing was written. */
 export type CommitOutcome =
-  | { kind: "committed"; ownerAlive: boolean }
+  /** `ahead` has an entry for each delivery that is both ordered and marked `owned`, in their order. */
+  | { kind: "committed"; ownerAlive: boolean; ahead: Ahead[] }
   | { kind: "stale"; scopes: number[] }
   | { kind: "taken"; claims: Array<[name: string, value: string]> }
   | { kind: "relayed" }
+  | { kind: "overtaking" }
   | { kind: "collision" };
 
 /** Gathers the byte strings of one commit. */

@@ -1,5 +1,4 @@
 import {
-  CamelCasePlugin,
   type CompiledQuery,
   type DatabaseConnection,
   type DialectAdapter,
@@ -10,6 +9,7 @@ import {
   type RawBuilder,
   type SqlBool,
 } from "kysely";
+import { recordOf } from "./names.ts";
 import type { Tables } from "./tables.ts";
 
 /** Says at once whether a node's process is gone, where the database can tell. */
@@ -19,29 +19,44 @@ export interface Presence {
   isGone(name: string): boolean;
 }
 
-/** What an operation works with: one connection and, for a write, one transaction. */
-export interface Session {
+export interface Dialect {
+  compiler: QueryCompiler;
+  adapter: DialectAdapter;
+  /** `column in (values)`, with the same statement text for any number of values. */
+  oneOf(column: string, values: ReadonlyArray<string | number | bigint>): Expression<SqlBool>;
+}
+
+export type Statement = Pick<CompiledQuery, "sql" | "parameters">;
+export type Execute = (statement: Statement) => Promise<QueryResult<Record<string, unknown>>>;
+
+/** One connection, whose transactions the store begins and ends itself. */
+export interface Queries extends Pick<Dialect, "oneOf"> {
   /** Row locks (`forUpdate`, `skipLocked`) may be asked for freely: SQLite, which has one writer, leaves them out. */
   db: Kysely<Tables>;
+  dialect: Dialect;
+  execute: Execute;
+}
+
+/** What an operation works with: one connection and, for a write, one transaction. */
+export interface Session extends Queries {
   /** The calling node's clock. */
   now: number;
   /** The database's clock, which all nodes share. */
   leaseClock: RawBuilder<number>;
   presence: Presence;
-  /** `column in (values)`, with the same statement text for any number of values. */
-  oneOf(column: string, values: ReadonlyArray<string | number | bigint>): Expression<SqlBool>;
   /** The cached scopes that this write changed; see `revise`. */
   revised: number[];
 }
 
-export type Execute = (query: CompiledQuery) => Promise<QueryResult<unknown>>;
-
-/** A query builder over one connection whose transactions the store begins and ends itself. */
-export function queryBuilder(compiler: QueryCompiler, adapter: DialectAdapter, execute: Execute): Kysely<Tables> {
-  const connection = { executeQuery: execute, streamQuery: unsupported } as DatabaseConnection;
+export function queriesOn(dialect: Dialect, run: Execute): Queries {
+  const { compiler, adapter, oneOf } = dialect;
+  const execute: Execute = async (statement) => {
+    const { rows, numAffectedRows } = await run(statement);
+    return { rows: rows.map(recordOf), numAffectedRows };
+  };
+  const connection = { executeQuery: execute, streamQuery: unsupported } as unknown as DatabaseConnection;
   const nothing = async (): Promise<void> => {};
-  return new Kysely<Tables>({
-    plugins: [new CamelCasePlugin()],
+  const db = new Kysely<Tables>({
     dialect: {
       createQueryCompiler: () => compiler,
       createAdapter: () => adapter,
@@ -57,6 +72,7 @@ export function queryBuilder(compiler: QueryCompiler, adapter: DialectAdapter, e
       }),
     },
   });
+  return { db, dialect, execute, oneOf };
 }
 
 function unsupported(): never {

@@ -86,6 +86,7 @@ async function setUp(kind, endpointFields = {}) {
       claims: [],
       results: [],
       outbox: [],
+      needsEmptyOutbox: false,
       messages: rows,
       deliveries,
       bytes: packer.pack(),
@@ -223,7 +224,7 @@ describe.each(["sqlite", "postgres", "pgbouncer"])("the store on %s", (kind) => 
 
     await write("leaveNodes", owner);
     const late = await commit({ messages: [second], owned: 1, results: [result(first, owner, OUTCOME.succeeded)] });
-    expect(late).toEqual({ kind: "committed", ownerAlive: false });
+    expect(late).toEqual({ kind: "committed", ownerAlive: false, ahead: [] });
     expect(await counts()).toMatchObject({ untried: 2, succeeded: 0, successfulAttempts: 1 });
     expect(await claim(owner)).toEqual({ kind: "lost" });
     expect(await write("heartbeat", { owner, silence: MINUTE })).toMatchObject({ alive: false });
@@ -285,6 +286,15 @@ describe.each(["sqlite", "postgres", "pgbouncer"])("the store on %s", (kind) => 
     expect(await claimed(owner)).toEqual([]);
     clock.advance(MINUTE);
     expect(await claimed(owner)).toEqual([a1.key, a2.key, a3.key]);
+  });
+
+  test("a commit says what stands ahead of each ordered delivery that it hands over", async () => {
+    const { message, commit } = await setUp(kind, { ordered: 1 });
+    const [a1, b1, a2, a3, b2, a4] = [..."abaaba"].map((resourceId) => message(undefined, { resourceId }));
+    expect((await commit({ messages: [a1, b1, a2], owned: 1 })).ahead).toEqual([null, null, `${a1.key}`]);
+    expect((await commit({ messages: [a3], owned: 1 })).ahead).toEqual([`${a2.key}`]);
+    expect((await commit({ messages: [b2] })).ahead).toEqual([]);
+    expect((await commit({ messages: [a4], owned: 1 })).ahead).toEqual(["backlog"]);
   });
 
   test("a write under a claim happens once, and one that fails leaves the claim free", async () => {

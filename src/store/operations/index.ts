@@ -1,7 +1,7 @@
 import { accessReads, accessWrites } from "./access.ts";
 import { alertReads, alertWrites } from "./alerts.ts";
 import { applicationReads, applicationWrites } from "./applications.ts";
-import { backlogReads, backlogWrites } from "./backlog.ts";
+import { backlogWrites } from "./backlog.ts";
 import { deadLetterReads } from "./dead-letters.ts";
 import { deliveryWrites } from "./deliveries.ts";
 import { endpointReads, endpointWrites } from "./endpoints.ts";
@@ -17,6 +17,7 @@ import { nodeWrites } from "./nodes.ts";
 import { outboxReads, outboxWrites } from "./outbox.ts";
 import { ownershipReads, ownershipWrites } from "./ownership.ts";
 import { pullReads, pullWrites } from "./pull.ts";
+import { pulseReads } from "./pulse.ts";
 import { purgeReads, purgeWrites } from "./purge.ts";
 import { reconciliationReads, reconciliationWrites } from "./reconciliations.ts";
 import { resealWrites } from "./reseal.ts";
@@ -31,7 +32,7 @@ export const reads = {
   ...accessReads,
   ...alertReads,
   ...applicationReads,
-  ...backlogReads,
+  ...pulseReads,
   ...deadLetterReads,
   ...endpointReads,
   ...eventTypeReads,

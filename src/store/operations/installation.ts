@@ -1,5 +1,6 @@
 import { sql } from "kysely";
 import { SLOTS } from "../../model/ids.ts";
+import { prepared } from "../prepared.ts";
 import type { Session } from "../session.ts";
 
 export interface Changes {
@@ -9,6 +10,10 @@ export interface Changes {
 }
 
 const MOST_CHANGES = 1000;
+
+const revisionsAfter = prepared(({ db }, { known }: { known: number }) =>
+  db.selectFrom("revisions").selectAll().where("revision", ">", known).orderBy("revision", "desc").limit(MOST_CHANGES),
+);
 
 async function count({ db }: Session, name: string): Promise<number> {
   const { value } = await db
@@ -34,14 +39,8 @@ export async function revise(session: Session, scope: number): Promise<void> {
   session.revised.push(scope);
 }
 
-export async function changesSince({ db }: Session, known: number): Promise<Changes> {
-  const rows = await db
-    .selectFrom("revisions")
-    .selectAll()
-    .where("revision", ">", known)
-    .orderBy("revision", "desc")
-    .limit(MOST_CHANGES)
-    .execute();
+export async function changesSince(session: Session, known: number): Promise<Changes> {
+  const rows = await revisionsAfter(session, { known });
   return {
     revision: rows[0]?.revision ?? known,
     scopes: rows.length < MOST_CHANGES ? rows.map(({ scope }) => scope) : undefined,

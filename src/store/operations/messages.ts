@@ -3,6 +3,7 @@ import { idClaim } from "../../model/claims.ts";
 import { type Key, keyAt, keyOfId } from "../../model/ids.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { MessageRecord } from "../../model/records.ts";
+import { prepared } from "../prepared.ts";
 import type { Session } from "../session.ts";
 import { fitting, type Listing, type Range, ranged } from "./paging.ts";
 
@@ -65,15 +66,27 @@ export function matching({ oneOf }: Session, { eventTypes, channel, tag }: Messa
   ]);
 }
 
+const messagesByKey = prepared(({ db, oneOf }, { keys }: { keys: Key[] }) =>
+  db.selectFrom("messages").selectAll().where(oneOf("key", keys)).orderBy("key"),
+);
+
+const payloadsByKey = prepared(({ db, oneOf }, { keys }: { keys: Key[] }) =>
+  db.selectFrom("messages").select(["key", "payload"]).where(oneOf("key", keys)),
+);
+
+export function readMessages(session: Session, keys: Key[]): Promise<MessageRecord[]> {
+  return messagesByKey(session, { keys });
+}
+
 export async function withPayloads<Row extends ListedMessage>(
-  { db, oneOf }: Session,
+  session: Session,
   all: Row[],
   wanted: boolean,
 ): Promise<Listing<Row>> {
   if (!wanted || all.length === 0) return { rows: all, cut: false };
   const rows = fitting(all, LIMITS.pageBytes);
   const keys = rows.map(({ key }) => key);
-  const found = await db.selectFrom("messages").select(["key", "payload"]).where(oneOf("key", keys)).execute();
+  const found = await payloadsByKey(session, { keys });
   const payloads = new Map(found.map(({ key, payload }) => [key, payload]));
   for (const row of rows) row.payload = payloads.get(row.key) ?? null;
   return { rows, cut: rows.length < all.length };
@@ -99,9 +112,7 @@ export async function findMessage(
 export const messageReads = {
   findMessage,
 
-  readMessages({ db, oneOf }: Session, keys: Key[]): Promise<MessageRecord[]> {
-    return db.selectFrom("messages").selectAll().where(oneOf("key", keys)).orderBy("key").execute();
-  },
+  readMessages,
 
   async listMessages(session: Session, query: MessageQuery): Promise<Listing<ListedMessage>> {
     const messages = session.db

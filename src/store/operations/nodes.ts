@@ -1,4 +1,5 @@
 import { sql } from "kysely";
+import { prepared } from "../prepared.ts";
 import type { Session } from "../session.ts";
 
 /**
@@ -30,17 +31,24 @@ async function retireDead(session: Session, silence: number): Promise<number> {
   return retired;
 }
 
+const lockNode = prepared(({ db }, { owner }: { owner: number }) =>
+  db.selectFrom("nodes").select("owner").where("owner", "=", owner).forKeyShare(),
+);
+
+const findLease = prepared(({ db }, { name }: { name: string }) =>
+  db.selectFrom("leases").select("owner").where("name", "=", name),
+);
+
 /** True when the owner is alive; it then stays so until this transaction ends. */
-export async function holdOwner({ db }: Session, owner: number): Promise<boolean> {
-  const node = await db.selectFrom("nodes").select("owner").where("owner", "=", owner).forKeyShare().executeTakeFirst();
-  return node !== undefined;
+export async function holdOwner(session: Session, owner: number): Promise<boolean> {
+  return (await lockNode(session, { owner })).length > 0;
 }
 
 /** A lease lasts as long as its owner. Call `holdOwner` first. */
-export async function holdLease({ db }: Session, name: string, owner: number): Promise<boolean> {
-  const holder = await db.selectFrom("leases").select("owner").where("name", "=", name).executeTakeFirst();
+export async function holdLease(session: Session, name: string, owner: number): Promise<boolean> {
+  const [holder] = await findLease(session, { name });
   if (holder) return holder.owner === owner;
-  const taken = await db
+  const taken = await session.db
     .insertInto("leases")
     .values({ name, owner })
     .onConflict((conflict) => conflict.doNothing())

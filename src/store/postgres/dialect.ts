@@ -1,6 +1,8 @@
-import { PostgresQueryCompiler, type TableNode } from "kysely";
+import { type IdentifierNode, PostgresAdapter, PostgresQueryCompiler, sql, type TableNode } from "kysely";
+import { sqlName } from "../names.ts";
 import type { Spelling } from "../schema/ddl.ts";
 import { fullSchema } from "../schema/migrations.ts";
+import type { Dialect } from "../session.ts";
 
 export const postgresSpelling: Spelling = {
   table: (name) => `hookwright.${name}`,
@@ -15,13 +17,23 @@ export const postgresSpelling: Spelling = {
 const TABLES = fullSchema(postgresSpelling);
 
 /** Names the schema in every statement, since a search path does not survive PgBouncer. */
-export class QualifyingCompiler extends PostgresQueryCompiler {
+class QualifyingCompiler extends PostgresQueryCompiler {
+  protected override compileUnwrappedIdentifier({ name }: IdentifierNode): void {
+    super.compileUnwrappedIdentifier({ kind: "IdentifierNode", name: sqlName(name) });
+  }
+
   protected override visitTable(node: TableNode): void {
-    const { name } = node.table.identifier;
+    const name = sqlName(node.table.identifier.name);
     if (Object.hasOwn(TABLES, name)) this.append(postgresSpelling.table(name));
     else super.visitTable(node);
   }
 }
+
+export const postgresDialect: Dialect = {
+  compiler: new QualifyingCompiler(),
+  adapter: new PostgresAdapter(),
+  oneOf: (column, values) => sql`${sql.ref(column)} = any(${values})`,
+};
 
 /** Flushes the commit even where the server's default is not to, and leaves a stricter setting alone. */
 export const DURABLY =

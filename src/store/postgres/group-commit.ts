@@ -1,6 +1,6 @@
 import { CLAIM_KINDS } from "../../model/claims.ts";
 import { OUTCOME } from "../../model/records.ts";
-import { type Commit, MESSAGE_COLUMNS } from "../commit.ts";
+import { aheadOfLine, type Commit, MESSAGE_COLUMNS } from "../commit.ts";
 import { DURABLY } from "./dialect.ts";
 
 const COLUMNS = {
@@ -43,7 +43,8 @@ const HELD = `q.endpoint_key = given.endpoint_key and q.message_key = given.mess
  */
 export const GROUP_COMMIT_FUNCTION = `
 create function hookwright.group_commit(
-  node bigint, known_revision bigint, scopes bigint[], outbox_positions bigint[], bytes bytea, ${ARRAYS.join(", ")}
+  node bigint, known_revision bigint, scopes bigint[], outbox_positions bigint[], needs_empty_outbox boolean,
+  bytes bytea, ${ARRAYS.join(", ")}
 ) returns json language plpgsql
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off
 set enable_hashjoin = off set enable_mergejoin = off set jit = off
@@ -52,12 +53,18 @@ declare
   stale bigint[];
   won text[];
   alive boolean;
+  ahead json := '[]';
 begin
   perform ${DURABLY};
 
   if cardinality(scopes) > 0 then
     select array_agg(scope) into stale from hookwright.revisions where revision > known_revision and scope + 0 = any(scopes);
     if stale is not null then return json_build_object('kind', 'stale', 'scopes', stale); end if;
+  end if;
+
+  if needs_empty_outbox then
+    perform from hookwright.outbox where rejection is null limit 1;
+    if found then return '{"kind":"overtaking"}'; end if;
   end if;
 
   -- The lock makes whoever retires this node wait, and then see the rows written here.
@@ -100,6 +107,12 @@ begin
     select endpoint_key, message_key, case when owned = 1 and alive then node end, due_at, order_key,
       case when order_key is not null then nextval('hookwright.positions') end
     from ${rowsOf("deliveries")};
+
+    if cardinality(deliveries_order_key) > 0 then
+      select coalesce(json_agg(${aheadOfLine("hookwright.queue")} order by line.position), '[]') into ahead
+      from ${rowsOf("deliveries")} join hookwright.queue line using (endpoint_key, message_key)
+      where given.owned = 1 and given.order_key is not null;
+    end if;
   end if;
 
   if cardinality(outbox_positions) > 0 then
@@ -124,10 +137,10 @@ begin
     from given on conflict do nothing;
   end if;
 
-  return json_build_object('kind', 'committed', 'ownerAlive', alive);
+  return json_build_object('kind', 'committed', 'ownerAlive', alive, 'ahead', ahead);
 end $$`;
 
-const CALL = `select hookwright.group_commit(${Array.from({ length: 5 + ARRAYS.length }, (_, index) => `$${index + 1}`)}) as outcome`;
+const CALL = `select hookwright.group_commit(${Array.from({ length: 6 + ARRAYS.length }, (_, index) => `$${index + 1}`)}) as outcome`;
 
 function arrayLiteral(rows: unknown[][], column: number): string {
   // `unnest` fills a short array up with nulls, and most columns are null in most commits.
@@ -142,7 +155,8 @@ function arrayLiteral(rows: unknown[][], column: number): string {
 }
 
 export function groupCommitCall(commit: Commit): { text: string; values: unknown[] } {
-  const values: unknown[] = [commit.owner, commit.revision, `{${commit.scopes}}`, `{${commit.outbox}}`, commit.bytes];
+  const { owner, revision, scopes, outbox, needsEmptyOutbox, bytes } = commit;
+  const values: unknown[] = [owner, revision, `{${scopes}}`, `{${outbox}}`, needsEmptyOutbox, bytes];
   PARTS.forEach((part, index) => {
     for (let column = 0; column < (WIDTHS[index] as number); column++) values.push(arrayLiteral(commit[part], column));
   });

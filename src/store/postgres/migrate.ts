@@ -3,6 +3,7 @@ import { FORMAT_VERSION, migrateFrom, migrationNeeded, storedVersion } from "../
 import type { Session } from "../session.ts";
 import { postgresSpelling } from "./dialect.ts";
 import { GROUP_COMMIT_FUNCTION } from "./group-commit.ts";
+import { ADD_TO_OUTBOX_FUNCTION } from "./outbox.ts";
 import { SEND_FUNCTIONS } from "./send-function.ts";
 
 const MIGRATION_LOCK = 0x686f6f6b;
@@ -20,6 +21,7 @@ const FIRST_FORMAT = [
   end $$`,
   "alter table hookwright.outbox alter payload set storage external",
   GROUP_COMMIT_FUNCTION,
+  ADD_TO_OUTBOX_FUNCTION,
   ...SEND_FUNCTIONS,
 ];
 

@@ -8,8 +8,16 @@ import { type PostgresTransaction, queryOf } from "./transactions.ts";
 export const IDENTITY = "(select value || current_database() from hookwright.facts where name = 'installation')";
 
 // Everything but the payload travels as text, which each library passes on unchanged.
-const NUMBER = "text::bigint";
-const CASTS = [NUMBER, NUMBER, ...Array<string>(8).fill("text"), NUMBER, "bytea"];
+const TYPES = [...Array<string>(11).fill("text"), "bytea"];
+
+/** A function keeps its plan, even behind a pooler, and planning the insert cost more than running it. */
+export const ADD_TO_OUTBOX_FUNCTION = `
+create function hookwright.add_to_outbox(identity text, ${TYPES}) returns boolean language plpgsql as $$
+begin
+  insert into hookwright.outbox (${MESSAGE_COLUMNS})
+  select $2::bigint, $3::bigint, $4, $5, $6, $7, $8, $9, $10, $11, $12::bigint, $13 where ${IDENTITY} = identity;
+  return found;
+end $$`;
 
 const LOOK_UP = `select
   (select key::text from hookwright.applications
@@ -19,15 +27,17 @@ const LOOK_UP = `select
     from hookwright.event_types where name = any(string_to_array($3::text, ','))) as found) as types
   where ${IDENTITY} = $1::text`;
 
-const UNDEFINED_TABLE = "42P01";
+/** SQLSTATEs of a table, schema or function that does not exist. */
+const UNDEFINED = new Set<string | undefined>(["42P01", "3F000", "42883"]);
 const ELSEWHERE = "The transaction's connection is to another database than the one Hookwright was opened on";
 
 /** One statement for a whole batch, so that it is all or none and costs one round trip. */
 function insertOf(messages: WholeMessage[]): string {
   let parameter = 1;
-  const rows = messages.map(() => `(${CASTS.map((cast) => `$${++parameter}::${cast}`)})`);
-  return `insert into hookwright.outbox (${MESSAGE_COLUMNS})
-    select * from (values ${rows}) as given where ${IDENTITY} = $1::text returning id`;
+  const calls = messages.map(
+    () => `hookwright.add_to_outbox($1::text, ${TYPES.map((type) => `$${++parameter}::${type}`)})`,
+  );
+  return `select true as added where true = all(array[${calls}])`;
 }
 
 /** Runs only on the caller's connection. */
@@ -71,7 +81,7 @@ export class PostgresOutbox implements Outbox {
   async #run(transaction: PostgresTransaction, text: string, values: unknown[]): Promise<Record<string, unknown>> {
     const query = queryOf(transaction);
     const [row] = await query(text, [this.#identity ?? (await this.identify()), ...values]).catch((error: Error) => {
-      const missing = (error as { code?: string }).code === UNDEFINED_TABLE;
+      const missing = UNDEFINED.has((error as { code?: string }).code);
       throw missing ? new HookwrightError(400, "generic_error", ELSEWHERE, [], { cause: error }) : error;
     });
     if (!row) throw badRequest(ELSEWHERE);

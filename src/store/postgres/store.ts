@@ -1,4 +1,4 @@
-import { PostgresAdapter, sql } from "kysely";
+import { sql } from "kysely";
 import pLimit, { type LimitFunction } from "p-limit";
 import pg from "pg";
 import { Cipher } from "../../model/cipher.ts";
@@ -8,11 +8,11 @@ import { unavailable } from "../../model/errors.ts";
 import { SECOND } from "../../model/units.ts";
 import type { Commit, CommitOutcome } from "../commit.ts";
 import { performRead, performWrite } from "../perform.ts";
-import { narrowInteger, type Presence, queryBuilder, type Session } from "../session.ts";
+import { narrowInteger, type Presence, queriesOn, type Session } from "../session.ts";
 import type { Args, ReadName, Result, Store, WriteName, Written } from "../store.ts";
 import { URGENT_READS } from "../urgent-reads.ts";
 import { poolConfig } from "./connection.ts";
-import { DURABLY, QualifyingCompiler, unlessFrozenFor } from "./dialect.ts";
+import { DURABLY, postgresDialect, unlessFrozenFor } from "./dialect.ts";
 import { groupCommitCall } from "./group-commit.ts";
 import { PostgresMarks } from "./marks.ts";
 import { migrate } from "./migrate.ts";
@@ -41,8 +41,7 @@ const INT8 = 20;
 const NUMERIC = 1700;
 
 const heartbeatsOnly: Presence = { hold() {}, drop() {}, isGone: () => false };
-const compiler = new QualifyingCompiler();
-const adapter = new PostgresAdapter();
+const LEASE_CLOCK = sql<number>`(extract(epoch from clock_timestamp()) * 1000)::bigint`;
 
 export class PostgresStore implements Store {
   readonly kind = "postgres";
@@ -143,15 +142,14 @@ export class PostgresStore implements Store {
 
   #session(client: pg.PoolClient): Session {
     return {
-      db: queryBuilder(compiler, adapter, async ({ sql: text, parameters }) => {
+      ...queriesOn(postgresDialect, async ({ sql: text, parameters }) => {
         const { rows, rowCount } = await query(client, text, [...parameters]);
         return { rows, numAffectedRows: BigInt(rowCount ?? 0) };
       }),
       now: this.options.clock.now(),
-      leaseClock: sql`(extract(epoch from clock_timestamp()) * 1000)::bigint`,
+      leaseClock: LEASE_CLOCK,
       presence: heartbeatsOnly,
       revised: [],
-      oneOf: (column, values) => sql`${sql.ref(column)} = any(${values})`,
     };
   }
 }

@@ -84,6 +84,7 @@ export const coreSchema: Schema = (spelling) => {
       columns: `position ${serial}, key ${integer} not null, rejection text, ${messageColumns(spelling)}`,
       indexes: {
         waiting: "(position) where rejection is null",
+        waiting_app: "(app_key, position) where rejection is null",
         rejected: "(position) where rejection is not null",
         rejected_key: "(key) where rejection is not null",
         rejected_event: "(event_id) where rejection is not null",

@@ -1,6 +1,15 @@
-import { type SelectModifierNode, SqliteQueryCompiler, type TableNode } from "kysely";
+import {
+  type IdentifierNode,
+  type SelectModifierNode,
+  SqliteAdapter,
+  SqliteQueryCompiler,
+  sql,
+  type TableNode,
+} from "kysely";
+import { sqlName } from "../names.ts";
 import type { Spelling } from "../schema/ddl.ts";
 import { fullSchema } from "../schema/migrations.ts";
+import type { Dialect } from "../session.ts";
 
 /** Tables have a prefix, so that they can live in the application's own file. */
 export const sqliteSpelling: Spelling = {
@@ -15,9 +24,13 @@ export const sqliteSpelling: Spelling = {
 
 const TABLES = fullSchema(sqliteSpelling);
 
-export class PrefixingCompiler extends SqliteQueryCompiler {
+class PrefixingCompiler extends SqliteQueryCompiler {
+  protected override compileUnwrappedIdentifier({ name }: IdentifierNode): void {
+    super.compileUnwrappedIdentifier({ kind: "IdentifierNode", name: sqlName(name) });
+  }
+
   protected override visitTable(node: TableNode): void {
-    const { name } = node.table.identifier;
+    const name = sqlName(node.table.identifier.name);
     if (Object.hasOwn(TABLES, name)) this.append(sqliteSpelling.table(name));
     else super.visitTable(node);
   }
@@ -26,4 +39,16 @@ export class PrefixingCompiler extends SqliteQueryCompiler {
   protected override visitSelectModifier(node: SelectModifierNode): void {
     if (node.modifier === "Distinct" || node.rawModifier) super.visitSelectModifier(node);
   }
+}
+
+export const sqliteDialect: Dialect = {
+  compiler: new PrefixingCompiler(),
+  adapter: new SqliteAdapter(),
+  oneOf: (column, values) => sql`${sql.ref(column)} in (select value from json_each(${values}))`,
+};
+
+export function boundValue(value: unknown): unknown {
+  if (Array.isArray(value)) return `[${value.map((item) => (typeof item === "string" ? JSON.stringify(item) : item))}]`;
+  // The driver binds every number as a float, which would make integer arithmetic in SQL inexact.
+  return Number.isInteger(value) ? BigInt(value as number) : value;
 }

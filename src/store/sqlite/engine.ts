@@ -1,5 +1,5 @@
 import type Database from "better-sqlite3";
-import { type CompiledQuery, type Kysely, type QueryResult, SqliteAdapter, sql } from "kysely";
+import { type QueryResult, sql } from "kysely";
 import { LRUCache } from "lru-cache";
 import { Cipher } from "../../model/cipher.ts";
 import type { Claim } from "../../model/claims.ts";
@@ -7,11 +7,10 @@ import { unavailable } from "../../model/errors.ts";
 import type { Commit, CommitOutcome } from "../commit.ts";
 import { performRead, performWrite } from "../perform.ts";
 import { FORMAT_VERSION, migrateFrom, migrationNeeded, storedVersion } from "../schema/migrations.ts";
-import { narrowInteger, queryBuilder, type Session } from "../session.ts";
+import { narrowInteger, type Queries, queriesOn, type Session, type Statement } from "../session.ts";
 import type { ReadName, WriteName } from "../store.ts";
-import type { Tables } from "../tables.ts";
 import { connect, sqliteCode } from "./connect.ts";
-import { PrefixingCompiler, sqliteSpelling } from "./dialect.ts";
+import { boundValue, sqliteDialect, sqliteSpelling } from "./dialect.ts";
 import { type GroupCommit, prepareGroupCommit } from "./group-commit.ts";
 import { LockFiles } from "./presence.ts";
 import { RECENT_CLAIMS_TABLE } from "./recent-claims.ts";
@@ -38,7 +37,7 @@ let last: Promise<unknown> = Promise.resolve();
 export class SqliteEngine {
   readonly #connection: Database.Database;
   readonly #statements = new LRUCache<string, Database.Statement<unknown[]>>({ max: 200 });
-  readonly #db: Kysely<Tables>;
+  readonly #queries: Queries;
   readonly #cipher: Cipher;
   readonly #presence: LockFiles;
   readonly #writeLock: WriteLock;
@@ -49,7 +48,7 @@ export class SqliteEngine {
     this.#cipher = new Cipher(encryptionKey);
     this.#presence = new LockFiles(path);
     this.#writeLock = new WriteLock(this.#connection);
-    this.#db = queryBuilder(new PrefixingCompiler(), new SqliteAdapter(), async (query) => this.#execute(query));
+    this.#queries = queriesOn(sqliteDialect, async (statement) => this.#execute(statement));
   }
 
   handle(request: Request): Promise<unknown> {
@@ -132,17 +131,7 @@ export class SqliteEngine {
   }
 
   #session(now: number): Session {
-    return {
-      db: this.#db,
-      now,
-      leaseClock: sql`${now}`,
-      presence: this.#presence,
-      revised: [],
-      oneOf(column, values) {
-        const items = values.map((value) => (typeof value === "string" ? JSON.stringify(value) : value));
-        return sql`${sql.ref(column)} in (select value from json_each(${`[${items.join()}]`}))`;
-      },
-    };
+    return { ...this.#queries, now, leaseClock: sql`${now}`, presence: this.#presence, revised: [] };
   }
 
   #prepared(source: string): Database.Statement<unknown[]> {
@@ -158,10 +147,9 @@ export class SqliteEngine {
     this.#prepared(source).run();
   }
 
-  #execute({ sql: source, parameters }: CompiledQuery): QueryResult<unknown> {
+  #execute({ sql: source, parameters }: Statement): QueryResult<Record<string, unknown>> {
     const statement = this.#prepared(source);
-    // The driver binds every number as a float, which would make integer arithmetic in SQL inexact.
-    const values = parameters.map((value) => (Number.isInteger(value) ? BigInt(value as number) : value));
+    const values = parameters.map(boundValue);
     if (!statement.reader) return { rows: [], numAffectedRows: BigInt(statement.run(values).changes) };
     const rows = statement.all(values) as Array<Record<string, unknown>>;
     for (const row of rows) {

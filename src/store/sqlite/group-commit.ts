@@ -1,7 +1,7 @@
 import type Database from "better-sqlite3";
 import { CLAIM_KINDS } from "../../model/claims.ts";
 import { OUTCOME } from "../../model/records.ts";
-import { type ClaimRow, type Commit, type CommitOutcome, MESSAGE_COLUMNS } from "../commit.ts";
+import { type Ahead, aheadOfLine, type ClaimRow, type Commit, type CommitOutcome, MESSAGE_COLUMNS } from "../commit.ts";
 import { sqliteCode } from "./connect.ts";
 import { RecentClaims } from "./recent-claims.ts";
 
@@ -19,14 +19,17 @@ export function prepareGroupCommit(connection: Database.Database): GroupCommit {
   const findNode = prepare("select 1 from hookwright_nodes where owner = ?").pluck();
   const takeClaim = prepare("insert or ignore into hookwright_claims (name, value, expires_at) values (?, ?, ?)");
   const readClaim = prepare("select value from hookwright_claims where name = ?").pluck();
+  const findInOutbox = prepare("select 1 from hookwright_outbox where rejection is null limit 1");
   const leaveOutbox = prepare("delete from hookwright_outbox where position = ?");
-  const nextPosition = prepare(
-    "update hookwright_counters set value = value + 1 where name = 'position' returning value",
+  const takePositions = prepare(
+    "update hookwright_counters set value = value + ? where name = 'position' returning value",
   ).pluck();
   const addMessage = prepare(`insert into hookwright_messages (${MESSAGE_COLUMNS}) values (?,?,?,?,?,?,?,?,?,?,?,?)`);
   const addDelivery = prepare(
     "insert into hookwright_queue (endpoint_key, message_key, owner, due_at, order_key, position) values (?,?,?,?,?,?)",
   );
+  const findAhead = prepare(`select ${aheadOfLine("hookwright_queue")}
+    from (select ? as endpoint_key, ? as order_key, ? as position) as line`).pluck();
   const held = "endpoint_key = ? and message_key = ? and owner = ? and since is ?";
   const endDelivery = prepare(`delete from hookwright_queue where ${held}`);
   const returnDelivery = prepare(`update hookwright_queue set owner = null, due_at = ?, failures = ? where ${held}`);
@@ -37,11 +40,12 @@ export function prepareGroupCommit(connection: Database.Database): GroupCommit {
     set dead_type = (select event_type from hookwright_messages as m where m.key = message_key)
     where message_key = ? and endpoint_key = ? and key = ?`);
 
-  function refusal({ revision, scopes, claims, outbox, now }: Commit): CommitOutcome | undefined {
+  function refusal({ revision, scopes, claims, outbox, needsEmptyOutbox, now }: Commit): CommitOutcome | undefined {
     if (scopes.length > 0) {
       const stale = (changedScopes.all(revision) as number[]).filter((scope) => scopes.includes(scope));
       if (stale.length > 0) return { kind: "stale", scopes: stale };
     }
+    if (needsEmptyOutbox && findInOutbox.get() !== undefined) return { kind: "overtaking" };
     for (const position of outbox) if (leaveOutbox.run(position).changes === 0) return { kind: "relayed" };
     const taken = recent.take(claims.filter(isRecent), now);
     for (const claim of claims) {
@@ -66,6 +70,18 @@ export function prepareGroupCommit(connection: Database.Database): GroupCommit {
     }
   }
 
+  function addDeliveries({ deliveries }: Commit, owner: number | null): Ahead[] {
+    const ordered = deliveries.filter(([, , , , orderKey]) => orderKey !== null).length;
+    let last = ordered > 0 ? (takePositions.get(ordered) as number) - ordered : 0;
+    const ahead: Ahead[] = [];
+    for (const [endpoint, message, owned, dueAt, orderKey] of deliveries) {
+      const position = orderKey === null ? null : ++last;
+      addDelivery.run(endpoint, message, owned ? owner : null, dueAt, orderKey, position);
+      if (owned && orderKey !== null) ahead.push(findAhead.get(endpoint, orderKey, position) as Ahead);
+    }
+    return ahead;
+  }
+
   function settle({ results, bytes }: Commit): void {
     for (const result of results) {
       const [endpoint, message, owner, since, outcome, dueAt, failures, key, url, status, ms, cause, manual, at, size] =
@@ -87,10 +103,6 @@ export function prepareGroupCommit(connection: Database.Database): GroupCommit {
     if (!addMessages(commit)) return { kind: "collision" };
     settle(commit);
     const ownerAlive = commit.owner !== 0 && findNode.get(commit.owner) !== undefined;
-    for (const [endpoint, message, owned, dueAt, orderKey] of commit.deliveries) {
-      const position = orderKey === null ? null : nextPosition.get();
-      addDelivery.run(endpoint, message, owned && ownerAlive ? commit.owner : null, dueAt, orderKey, position);
-    }
-    return { kind: "committed", ownerAlive };
+    return { kind: "committed", ownerAlive, ahead: addDeliveries(commit, ownerAlive ? commit.owner : null) };
   };
 }
