@@ -1,38 +1,71 @@
-import { readFileSync } from "node:fs";
-import { defineConfig } from "rolldown";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { defineConfig, type OutputOptions, type Plugin, type RolldownOptions } from "rolldown";
 
-/** These come as hundreds of small modules, which took longer to load, and more memory, than all the rest. */
-const INLINED = ["kysely", "typebox"];
+/** Every other package is built in: finding and loading their hundreds of small files took a third of the start. */
+const EXTERNAL = [
+  // Native, or shared with the application that embeds the library.
+  /^(better-sqlite3|pg|@opentelemetry\/.*)$/,
+  // Loaded on first use.
+  /^(@fastify\/swagger|light-my-request|prom-client|yaml)$/,
+  // Never loaded: see `WITHOUT_COMPILERS`.
+  /^@fastify\/.*-compiler$/,
+];
 
-const licences = INLINED.map((name) => {
-  const file = `node_modules/${name}/${name === "kysely" ? "LICENSE" : "license"}`;
-  return `${name}\n\n${readFileSync(file, "utf8")}`;
-});
+function licenceOf(folder: string): string {
+  const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
+  return [`${name} ${version} (${license})`, ...files.map((file) => readFileSync(join(folder, file), "utf8"))].join(
+    "\n\n",
+  );
+}
 
-export default defineConfig({
-  platform: "node",
-  input: {
-    index: "src/index.ts",
-    "signing/index": "src/signing/index.ts",
-    "cli/main": "src/cli/main.ts",
-    // Beside the chunk that starts it.
-    "chunks/worker": "src/store/sqlite/worker.ts",
+const licences: Plugin = {
+  name: "licences",
+  generateBundle(_, bundle) {
+    const modules = Object.values(bundle).flatMap((file) => (file.type === "chunk" ? file.moduleIds : []));
+    const folders = new Set(modules.flatMap((id) => id.match(/^.*node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+/) ?? []));
+    const source = [...folders].sort().map(licenceOf).join("\n\n");
+    this.emitFile({ type: "asset", fileName: "THIRD-PARTY-LICENSES.txt", source });
   },
-  external: (id) => !/^[./\0]/.test(id) && !INLINED.includes(id),
-  treeshake: { moduleSideEffects: (id) => !id.includes("node_modules") },
-  output: {
-    dir: "dist",
-    cleanDir: true,
-    chunkFileNames: "chunks/[name]-[hash].js",
-    comments: false,
-    minifyInternalExports: false,
+};
+
+const commonJsFolder: Plugin = {
+  name: "commonjs-folder",
+  generateBundle() {
+    this.emitFile({ type: "asset", fileName: "cli/package.json", source: '{ "type": "commonjs" }\n' });
   },
-  plugins: [
-    {
-      name: "licences",
-      generateBundle() {
-        this.emitFile({ type: "asset", fileName: "THIRD-PARTY-LICENSES.txt", source: licences.join("\n\n") });
-      },
+};
+
+function build(input: Record<string, string>, output: OutputOptions, plugins: Plugin[] = []): RolldownOptions {
+  return {
+    input,
+    plugins,
+    platform: "node",
+    external: EXTERNAL,
+    treeshake: { moduleSideEffects: (id) => !/node_modules.(kysely|typebox)/.test(id) },
+    output: {
+      dir: "dist",
+      strict: true,
+      comments: false,
+      minifyInternalExports: false,
+      // Node keeps each file's text, at two bytes a character if a single one is beyond Latin-1.
+      minify: { compress: false, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
+      ...output,
     },
-  ],
-});
+  };
+}
+
+// The library is an ES module. The command and the thread are CommonJS, which Node loads faster.
+export default defineConfig([
+  build(
+    { index: "src/index.ts", "signing/index": "src/signing/index.ts" },
+    { cleanDir: true, chunkFileNames: "chunks/[name]-[hash].js" },
+  ),
+  build({ "cli/main": "src/cli/main.ts" }, { format: "cjs", chunkFileNames: "chunks/[name]-[hash].cjs" }, [
+    commonJsFolder,
+    licences,
+  ]),
+  // Beside the chunks that start it.
+  build({ worker: "src/store/sqlite/worker.ts" }, { format: "cjs", entryFileNames: "chunks/[name].cjs" }),
+]);

@@ -1,6 +1,7 @@
 import swagger from "@fastify/swagger";
 import Fastify, { type FastifySchema } from "fastify";
 import { VERSION } from "../model/version.ts";
+import { WITHOUT_COMPILERS } from "./compilers.ts";
 import { HttpErrorOut, ValidationErrorOut } from "./errors.ts";
 import { snakeCase } from "./query.ts";
 import type { Route } from "./route.ts";
@@ -49,7 +50,7 @@ function withComponents(document: object): object {
 
 /** The routes go on a server that never listens: to the real one, their schemas would only be a cost. */
 export async function openApiOf(routes: Route[]): Promise<object> {
-  const server = Fastify({ exposeHeadRoutes: false });
+  const server = Fastify({ ...WITHOUT_COMPILERS, exposeHeadRoutes: false });
   await server.register(swagger, {
     openapi: {
       openapi: "3.1.0",

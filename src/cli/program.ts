@@ -1,18 +1,14 @@
-import { createRequire } from "node:module";
-import type * as Commander from "commander";
+import { Command, CommanderError, Option } from "commander";
 import { VERSION } from "../model/version.ts";
 import { SECTIONS } from "./commands.ts";
 import type { Host } from "./frame/cli.ts";
 import { type CommandSpec, EXIT, type OptionSpec } from "./frame/command.ts";
 
-// Importing a CommonJS package starts Node's lexer for its exports, which `--help` has no time for.
-const { Command, CommanderError, Option }: typeof Commander = createRequire(import.meta.url)("commander");
-
 const FOOTER = `
 Start with \`hookwright demo\`. Every command has --help with examples, and --json.
 Exit codes: 0 done, 1 refused or failed, 2 bad usage, 3 server unreachable, 130 interrupted.`;
 
-function optionOf(flags: string, given: string | OptionSpec): Commander.Option {
+function optionOf(flags: string, given: string | OptionSpec): Option {
   const spec = typeof given === "string" ? { description: given } : given;
   const remark = spec.required ? " (required)" : spec.repeat ? " (repeatable)" : "";
   const option = new Option(flags, spec.description + remark).makeOptionMandatory(spec.required === true);
@@ -21,11 +17,7 @@ function optionOf(flags: string, given: string | OptionSpec): Commander.Option {
   return spec.default === undefined ? option : option.default(spec.default, spec.default);
 }
 
-function declare(
-  command: Commander.Command,
-  spec: CommandSpec,
-  act: (spec: CommandSpec, input: object) => Promise<void>,
-): void {
+function declare(command: Command, spec: CommandSpec, act: (spec: CommandSpec, input: object) => Promise<void>): void {
   command.summary(spec.summary).description([`${spec.summary}.`, spec.details].filter(Boolean).join("\n\n"));
   for (const [name, description] of Object.entries(spec.arguments ?? {})) command.argument(name, description);
   for (const [flags, option] of Object.entries(spec.options ?? {})) command.addOption(optionOf(flags, option));

@@ -26,6 +26,8 @@ export async function serve(cli: Cli): Promise<void> {
   const { out } = cli;
   const stopped = once(cli.interruption(), "abort");
   const settings = cli.settings();
+  // As from Node 21 on. Without it, `pg` loads all of `fetch` to find out what it runs on.
+  Object.assign(globalThis, "navigator" in globalThis ? {} : { navigator: { userAgent: "Node.js/20" } });
   const stopTracing = await exportTraces(cli.env);
   let hooks: Hookwright | undefined;
   try {

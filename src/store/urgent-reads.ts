@@ -1,6 +1,9 @@
 import type { ReadName } from "./store.ts";
 
-/** Short reads that accepting and delivering wait for. Each store keeps them apart from lists, which may be long. */
+/**
+ * Short reads that accepting and delivering wait for, or that an idle node repeats. Each store keeps them apart from
+ * lists, which may be long and cost a transaction or a thread of their own.
+ */
 export const URGENT_READS = new Set<ReadName>([
   "pulse",
   "changesSince",
@@ -10,4 +13,7 @@ export const URGENT_READS = new Set<ReadName>([
   "peekOutbox",
   "newestInOutbox",
   "readResourceVersion",
+  "readFact",
+  "nextTask",
+  "nextChallengeAt",
 ]);

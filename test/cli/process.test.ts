@@ -36,6 +36,10 @@ it("keeps the first token for the start that succeeds", async () => {
   const server = serve(0);
   const [, url = "", token] = await server.printed(/listening on (\S+)\nAdmin token \(shown only this once\): (\S+)\n/);
   expect((await apiClient(url, token)("GET", "app")).status).toBe(200);
+  // These load packages that are not built in.
+  for (const path of ["/api/v1/openapi.json", "/metrics"]) {
+    expect((await fetch(url + path, { headers: { authorization: `Bearer ${token}` } })).status, path).toBe(200);
+  }
   expect(await server.stop()).toBe(0);
 });
 

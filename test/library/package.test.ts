@@ -12,7 +12,7 @@ async function run(script: string, env = {}, cwd?: string) {
     import { createRequire } from "node:module";
     const { Hookwright } = await import("${LIBRARY}");
     const files = () => Object.keys(createRequire("${LIBRARY}").cache).join();
-    const loaded = () => ["pg", "better-sqlite3", "fastify"].filter((name) => files().includes("/node_modules/" + name + "/"));`;
+    const loaded = () => ["pg", "better-sqlite3"].filter((name) => files().includes("/node_modules/" + name + "/"));`;
   const { exited, output } = startProcess(["--input-type=module", "--eval", prelude + script], env, cwd);
   expect({ code: await exited, stderr: output.stderr }).toEqual({ code: 0, stderr: "" });
   return JSON.parse(output.stdout);
@@ -40,6 +40,13 @@ test("importing starts nothing, writes nothing and loads no driver", async () =>
     console.log(JSON.stringify({ loaded: loaded(), active, listeners }));`;
   expect(await run(script, {}, folder)).toEqual({ loaded: [], active: [], listeners: 0 });
   expect(readdirSync(folder)).toEqual([]);
+});
+
+test("the licences of built-in packages are shipped, those of their own dependencies too", () => {
+  const licences = readFileSync(new URL("THIRD-PARTY-LICENSES.txt", LIBRARY), "utf8");
+  for (const name of ["kysely", "fastify", "@fastify/error", "undici", "commander"]) {
+    expect(licences).toMatch(new RegExp(`^${name} [\\d.]+ \\(MIT\\)\\n\\n(.*\\n){0,4}Copyright`, "m"));
+  }
 });
 
 describe.each(DATABASES)("on %s", (kind) => {

@@ -92,7 +92,7 @@ test("an untraced process loads neither OpenTelemetry nor prom-client", async ()
   const message = { eventType: "b", payload: {}, application: { name: "a", uid: "a" } };
   expect((await child.api("POST", "app/a/msg", message)).status).toBe(202);
   expect(await child.stop()).toBe(0);
-  expect(child.output.stdout).toContain("pino");
+  expect(child.output.stdout).toContain("better-sqlite3");
   expect(child.output.stdout).not.toMatch(/opentelemetry|prom-client/);
 });
 

@@ -36,7 +36,7 @@ export class SqliteThread {
   }
 
   #start(): Worker {
-    const worker = new Worker(new URL("./worker.js", import.meta.url), {
+    const worker = new Worker(new URL("./worker.cjs", import.meta.url), {
       workerData: this.options,
       // A worker refuses the flags that describe the main script.
       execArgv: process.execArgv.filter((flag) => flag.startsWith("--cpu-prof")),
