@@ -6,6 +6,7 @@ import { LIMITS } from "../model/limits.ts";
 import { SECOND } from "../model/units.ts";
 import { Branding } from "../service/branding.ts";
 import type { Core } from "../service/core.ts";
+import { WITHOUT_COMPILERS } from "./compilers.ts";
 import { sendError, sendParserError } from "./errors.ts";
 import { servePages } from "./pages.ts";
 import { register } from "./register.ts";
@@ -34,10 +35,6 @@ function closeSilentSockets(server: FastifyInstance): void {
   });
 }
 
-function unused(): never {
-  throw new Error("No route has a schema for Fastify to compile");
-}
-
 export async function createServer(core: Core): Promise<FastifyInstance> {
   const { settings, log } = core;
   // Read now, while the logo is as it was when the start checked it.
@@ -55,8 +52,7 @@ export async function createServer(core: Core): Promise<FastifyInstance> {
     trustProxy: settings.trustProxy ?? false,
     rewriteUrl: withoutTrailingSlash,
     routerOptions: { maxParamLength: 2048, querystringParser: () => ({}) },
-    // Services validate and routes serialise, so Fastify need not load its compilers.
-    schemaController: { compilersFactory: { buildValidator: unused, buildSerializer: unused } },
+    ...WITHOUT_COMPILERS,
     frameworkErrors: (error, _, reply) => sendError(error, reply, log),
   });
   server.decorateRequest("token");
