@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { systemClock } from "../../model/clock.ts";
 import type { Settings } from "../../model/settings.ts";
 import { connectStore, isPostgres } from "../../store/open.ts";
+import { MigrationNeeded } from "../../store/schema/migrations.ts";
 import type { Store } from "../../store/store.ts";
 import { CliError } from "../frame/errors.ts";
 
@@ -19,17 +20,13 @@ export function connectKeyless(settings: Settings, migrate: boolean): Promise<St
   return connectStore({ ...settings, migrate }, Buffer.alloc(32), { clock: systemClock, inThread: true });
 }
 
-export function isMigrationNeeded(error: unknown): boolean {
-  return error instanceof Error && error.message.includes("`hookwright migrate`");
-}
-
 /** True when the tables had to be created or upgraded. */
 export async function bringUpToDate(settings: Settings): Promise<boolean> {
   try {
     await (await connectKeyless(settings, false)).close();
     return false;
   } catch (error) {
-    if (!isMigrationNeeded(error)) throw error;
+    if (!(error instanceof MigrationNeeded)) throw error;
   }
   await (await connectKeyless(settings, true)).close();
   return true;

@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { FORMAT_VERSION, migrateFrom, migrationNeeded, storedVersion } from "../schema/migrations.ts";
+import { FORMAT_VERSION, MigrationNeeded, migrateFrom, storedVersion } from "../schema/migrations.ts";
 import type { Session } from "../session.ts";
 import { postgresSpelling } from "./dialect.ts";
 import { GROUP_COMMIT_FUNCTION } from "./group-commit.ts";
@@ -36,7 +36,7 @@ async function inspect(session: Session): Promise<{ version: number; hasSchema: 
 export async function migrate(session: Session, allowed: boolean): Promise<void> {
   const seen = await inspect(session);
   if (seen.version === FORMAT_VERSION) return;
-  if (!allowed) throw migrationNeeded(seen.version);
+  if (!allowed) throw new MigrationNeeded(seen.version);
   // Limits that suit the application's queries would fail a node that only waits for another's migration.
   await sql`select set_config('statement_timeout', '0', true), set_config('lock_timeout', '0', true)`.execute(
     session.db,

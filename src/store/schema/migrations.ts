@@ -57,8 +57,10 @@ export async function storedVersion({ db }: Session, hasTables: boolean): Promis
   return version;
 }
 
-export function migrationNeeded(version: number): Error {
-  return new Error(`The database has format ${version} and needs ${FORMAT_VERSION}: run \`hookwright migrate\` first.`);
+export class MigrationNeeded extends Error {
+  constructor(version: number) {
+    super(`The database has format ${version} and needs ${FORMAT_VERSION}: run \`hookwright migrate\` first.`);
+  }
 }
 
 /** Runs inside one transaction that no other process can run beside. */

@@ -6,7 +6,7 @@ import type { Claim } from "../../model/claims.ts";
 import { unavailable } from "../../model/errors.ts";
 import type { Commit, CommitOutcome } from "../commit.ts";
 import { performRead, performWrite } from "../perform.ts";
-import { FORMAT_VERSION, migrateFrom, migrationNeeded, storedVersion } from "../schema/migrations.ts";
+import { FORMAT_VERSION, MigrationNeeded, migrateFrom, storedVersion } from "../schema/migrations.ts";
 import { narrowInteger, type Queries, queriesOn, type Session, type Statement } from "../session.ts";
 import type { ReadName, WriteName } from "../store.ts";
 import { connect, sqliteCode } from "./connect.ts";
@@ -103,7 +103,7 @@ export class SqliteEngine {
     const findTable = this.#connection.prepare("select 1 from sqlite_schema where name = 'hookwright_facts'");
     const readVersion = (): Promise<number> => storedVersion(session, findTable.get() !== undefined);
     const version = await readVersion();
-    if (version < FORMAT_VERSION && !migrate) throw migrationNeeded(version);
+    if (version < FORMAT_VERSION && !migrate) throw new MigrationNeeded(version);
     this.#enableWriteAheadLog();
     if (version === FORMAT_VERSION) return;
     await this.#transaction(async () => {

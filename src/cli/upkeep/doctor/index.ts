@@ -3,13 +3,13 @@ import { SILENCE } from "../../../delivery/membership.ts";
 import type { Settings } from "../../../model/settings.ts";
 import { KEY_CHECK } from "../../../store/key-check.ts";
 import { isPostgres, readPem } from "../../../store/open.ts";
-import { FORMAT_VERSION } from "../../../store/schema/migrations.ts";
+import { FORMAT_VERSION, MigrationNeeded } from "../../../store/schema/migrations.ts";
 import type { Store } from "../../../store/store.ts";
 import type { Cli } from "../../frame/cli.ts";
 import { EXIT } from "../../frame/command.ts";
 import { messageOf } from "../../frame/errors.ts";
 import { dim, green, plural, red, yellow } from "../../frame/text.ts";
-import { connectKeyless, isMigrationNeeded } from "../connect.ts";
+import { connectKeyless } from "../connect.ts";
 import { COUNT_LIMIT, checkBacklog } from "./backlog.ts";
 import { type Finding, ok, problem, warning } from "./finding.ts";
 import { checkKey } from "./key.ts";
@@ -54,7 +54,7 @@ async function* examineDatabase(settings: Settings): AsyncGenerator<Finding> {
     store = await connectKeyless(settings, false);
     yield* examineContents(store, settings);
   } catch (error) {
-    if (!isMigrationNeeded(error)) throw error;
+    if (!(error instanceof MigrationNeeded)) throw error;
     const message = `The tables are missing, or older than format ${FORMAT_VERSION}`;
     yield settings.migrate
       ? warning("tables", message, "The next start sees to that, and so does `hookwright migrate`.")
