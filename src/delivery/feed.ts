@@ -1,7 +1,7 @@
+import { LIMITS } from "../model/limits.ts";
 import { detailsOf, OUTCOME } from "../model/records.ts";
 import { SECOND } from "../model/units.ts";
 import type { ClaimSize } from "../store/operations/candidates.ts";
-import { ENDINGS_PER_WRITE } from "../store/operations/deliveries.ts";
 import { announceEnded } from "./endpoint-changes.ts";
 import type { EndpointRoute } from "./endpoint-route.ts";
 import type { Health } from "./health.ts";
@@ -151,7 +151,7 @@ export class Feed {
       announceEnded(parts, record, result);
       count = result.count;
     }
-    this.expireHeld = count === ENDINGS_PER_WRITE;
+    this.expireHeld = count === LIMITS.endingsPerWrite;
     return !this.expireHeld;
   }
 

@@ -1,6 +1,8 @@
 import { DAY, HOUR, KIB, MIB, MINUTE, SECOND } from "./units.ts";
 
 export const LIMITS = {
+  /** The most that `maxPayload` can be. */
+  payloadBytes: 100 * MIB,
   payloadDepth: 256,
   batchMessages: 1000,
   /** A batch request, unless one payload may be larger. */
@@ -15,6 +17,8 @@ export const LIMITS = {
   endpointsPerApplication: 5000,
   /** The URLs, settings and secrets of one application's endpoints, which every node keeps in memory. */
   endpointBytes: 16 * MIB,
+  /** Deliveries that one write ends, so that it holds up no commit for long. */
+  endingsPerWrite: 1000,
   pageSize: 250,
   retryAttempts: 100,
   retryWait: 30 * DAY,

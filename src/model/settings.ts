@@ -156,7 +156,9 @@ export const SETTINGS = {
     otherwise: "1MiB sent, 25MiB received",
     parse: (value) => {
       const size = parseSize(value) ?? refuse("must be a size such as 500kB or 1MiB");
-      return size > 0 && size <= 100 * MIB ? size : refuse("must be from 1B to 100MiB");
+      return size > 0 && size <= LIMITS.payloadBytes
+        ? size
+        : refuse(`must be from 1B to ${LIMITS.payloadBytes / MIB}MiB`);
     },
   },
   maxUncommitted: {

@@ -35,7 +35,10 @@ export class Attempts extends Service {
     if (!name) return this.#list(query, { messageKey });
     // An id finds a deleted endpoint's attempts too.
     const withId = await this.core.store.read("endpointsById", { id: name, appKey: route.record.key });
-    return this.#list(query, { messageKey, endpointId: withId.length > 0 ? name : (await this.endpoint(route, name)).id });
+    return this.#list(query, {
+      messageKey,
+      endpointId: withId.length > 0 ? name : (await this.endpoint(route, name)).id,
+    });
   }
 
   async get(app: string, message: string, attempt: string): Promise<AttemptOut> {
@@ -80,7 +83,11 @@ export class Attempts extends Service {
       parse: idCursor("ep_"),
       read: (range) => store.read("listMessageDeliveries", { ...range, appKey, messageKey }),
       cursorOf: ({ id }) => id,
-      view: (row) => ({ ...endpointView(row, route.record, settings), ...standingView(row, true, clock.now()), deleted: row.deletedAt !== null }),
+      view: (row) => ({
+        ...endpointView(row, route.record, settings),
+        ...standingView(row, true, clock.now()),
+        deleted: row.deletedAt !== null,
+      }),
     });
   }
 
@@ -103,7 +110,10 @@ export class Attempts extends Service {
     return found;
   }
 
-  #list(query: AttemptListQuery, scope: Pick<AttemptQuery, "endpointKey" | "endpointId" | "messageKey">): Promise<Page<AttemptOut>> {
+  #list(
+    query: AttemptListQuery,
+    scope: Pick<AttemptQuery, "endpointKey" | "endpointId" | "messageKey">,
+  ): Promise<Page<AttemptOut>> {
     const { withContent = true, withMsg = false, statusCodeClass } = query;
     const status = query.status ?? undefined;
     const succeeded = status === undefined ? undefined : status === STATUS.success;

@@ -21,6 +21,8 @@ export interface Written<T> {
   replayed: boolean;
 }
 
+export const ELSEWHERE = "The transaction's connection is to another database than the one Hookwright was opened on";
+
 /** Each database takes the caller's transaction in one of these ways, and refuses the other with the cure. */
 export interface Outbox {
   add(transaction: PostgresTransaction, messages: WholeMessage[]): Promise<void>;

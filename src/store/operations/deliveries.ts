@@ -1,6 +1,7 @@
 import { type RawBuilder, sql } from "kysely";
 import type { FailureCause } from "../../model/failure.ts";
 import { type Key, keyAt, LAST_KEY } from "../../model/ids.ts";
+import { LIMITS } from "../../model/limits.ts";
 import { type Flag, OUTCOME, type Outcome } from "../../model/records.ts";
 import type { Session } from "../session.ts";
 import { atEndpoint } from "./history.ts";
@@ -27,9 +28,6 @@ interface Revival {
   /** Whether somebody asked for it. Then a delivery that is still pending starts over too. */
   manual: Flag;
 }
-
-/** Rows that one write ends, so that it holds up no commit for long. */
-export const ENDINGS_PER_WRITE = 1000;
 
 /** Moves deliveries from the queue into history. Returns how many were still pending. */
 export async function endDeliveries({ db, oneOf }: Session, ending: Ending, messageKeys: Key[]): Promise<number> {
@@ -71,7 +69,7 @@ export async function endBacklog(session: Session, ending: Ending & { owedBefore
     // A scheduled message is not owed before its time.
     query = query.where((where) => where.or([where("failures", ">", 0), where("dueAt", "<", owedBefore)]));
   }
-  const rows = await query.orderBy("messageKey").limit(ENDINGS_PER_WRITE).forUpdate().skipLocked().execute();
+  const rows = await query.orderBy("messageKey").limit(LIMITS.endingsPerWrite).forUpdate().skipLocked().execute();
   const keys = rows.map(({ messageKey }) => messageKey);
   return { outcome: ending.outcome, cause: ending.cause, count: await endDeliveries(session, rest, keys) };
 }

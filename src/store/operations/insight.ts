@@ -2,6 +2,7 @@ import { type Expression, type SqlBool, sql } from "kysely";
 import { claimPrefix } from "../../model/claims.ts";
 import { addressOfAttempt, type Key, keyOfId } from "../../model/ids.ts";
 import { type ApplicationRecord, type EndpointRecord, type MessageRecord, OUTCOME } from "../../model/records.ts";
+import { IS_TROUBLED } from "../schema/core.ts";
 import type { Session } from "../session.ts";
 import { APP_FACTS, type AppFacts } from "./applications.ts";
 import { endedAs, historyReads, type ListedAttempt } from "./history.ts";
@@ -25,9 +26,7 @@ export interface Findings {
   cut: boolean;
 }
 
-/** The condition of the index `troubled`, to the letter, or SQLite would not use it. */
-const TROUBLED = sql<SqlBool>`deleted_at is null
-  and (failing_since is not null or disabled_reason <> 'manual' or paused = 1 or unverified = 1)`;
+const TROUBLED = sql.raw<SqlBool>(IS_TROUBLED);
 /** An index into `TROUBLES`. */
 const TROUBLE = sql<number>`case when disabled_reason is not null then 0 when breaker_open = 1 then 1
   when failing_since is not null then 2 when unverified = 1 then 3 else 4 end`;

@@ -13,6 +13,7 @@ import {
   type QueryResult,
 } from "../marks.ts";
 import { DURABLY, postgresSpelling, unlessFrozenFor } from "./dialect.ts";
+import { createPool } from "./pool.ts";
 import { type PostgresTransaction, queryOf } from "./transactions.ts";
 
 export class PostgresMarks implements Marks {
@@ -24,10 +25,7 @@ export class PostgresMarks implements Marks {
     config: pg.PoolConfig,
     private readonly clock: Clock,
   ) {
-    this.#pool = new pg.Pool({ ...config, allowExitOnIdle: true });
-    // A broken connection fails its next query; unheard, its error event would end the process.
-    this.#pool.on("error", () => {});
-    this.#pool.on("connect", (client) => client.on("error", () => {}));
+    this.#pool = createPool(config);
   }
 
   async transaction<T>(

@@ -1,7 +1,7 @@
 import { badRequest, HookwrightError } from "../../model/errors.ts";
 import { asBuffer, type EventTypeRecord, type WholeMessage } from "../../model/records.ts";
 import { MESSAGE_COLUMNS, messageValues } from "../commit.ts";
-import type { Outbox } from "../store.ts";
+import { ELSEWHERE, type Outbox } from "../store.ts";
 import { type PostgresTransaction, queryOf } from "./transactions.ts";
 
 /** Tells this database from every other, a copy of it on the same server included. */
@@ -29,7 +29,6 @@ const LOOK_UP = `select
 
 /** SQLSTATEs of a table, schema or function that does not exist. */
 const UNDEFINED = new Set<string | undefined>(["42P01", "3F000", "42883"]);
-const ELSEWHERE = "The transaction's connection is to another database than the one Hookwright was opened on";
 
 /** One statement for a whole batch, so that it is all or none and costs one round trip. */
 function insertOf(messages: WholeMessage[]): string {

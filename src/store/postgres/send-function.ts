@@ -1,15 +1,16 @@
 import { ALPHABET, KEY_EPOCH } from "../../model/ids.ts";
-import { MIB } from "../../model/units.ts";
+import { LIMITS } from "../../model/limits.ts";
 
-/** The most that `maxPayload` can be. The relay has to read a row before it can reject it. */
-const LARGEST_PAYLOAD = 100 * MIB;
 const NAME_RULE = '1 to 256 letters, digits, "_", "." or "-"';
 
 function isName(parameter: string): string {
   return `(${parameter} ~ '^[a-zA-Z0-9_.-]+$' and length(${parameter}) <= 256 and ${parameter} not in ('.', '..'))`;
 }
 
-/** `hookwright.send`, for any language or trigger. Like the library's send in a transaction, it only adds an outbox row. */
+/**
+ * `hookwright.send`, for any language or trigger. Like the library's send in a transaction, it only adds an outbox row.
+ * It bounds the payload itself, since the relay has to read a row before it can reject it.
+ */
 export const SEND_FUNCTIONS = [
   "create sequence hookwright.send_sequence minvalue 0 maxvalue 1023 cycle",
   `create function hookwright.digits(value bigint, width int) returns text language plpgsql immutable as $$
@@ -40,7 +41,7 @@ export const SEND_FUNCTIONS = [
       when ${isName("event_type")} is not true then 'event_type must be ${NAME_RULE}'
       when not ${isName("event_id")} or starts_with(event_id, 'msg_')
         then 'event_id must be ${NAME_RULE}, and not begin with "msg_"'
-      when octet_length(payload) > ${LARGEST_PAYLOAD} then 'payload is too large'
+      when octet_length(payload) > ${LIMITS.payloadBytes} then 'payload is too large'
       when json_typeof(payload::json) is distinct from 'object' then 'payload must be a JSON object'
     end;
     if problem is not null then raise invalid_parameter_value using message = 'hookwright.send: ' || problem; end if;

@@ -17,6 +17,7 @@ import { groupCommitCall } from "./group-commit.ts";
 import { PostgresMarks } from "./marks.ts";
 import { migrate } from "./migrate.ts";
 import { IDENTITY, PostgresOutbox } from "./outbox.ts";
+import { createPool } from "./pool.ts";
 
 export interface PostgresOptions {
   url: string;
@@ -60,10 +61,7 @@ export class PostgresStore implements Store {
     types.setTypeParser(INT8, (text) => narrowInteger(BigInt(text)));
     types.setTypeParser(NUMERIC, Number);
     const config = poolConfig(options.url, options);
-    this.#pool = new pg.Pool({ ...config, types, query_timeout: QUERY_TIMEOUT, allowExitOnIdle: true });
-    // A broken connection fails its next query; unheard, its error event would end the process.
-    this.#pool.on("error", () => {});
-    this.#pool.on("connect", (client) => client.on("error", () => {}));
+    this.#pool = createPool({ ...config, types, query_timeout: QUERY_TIMEOUT });
     this.#lists = pLimit(Math.max(1, Math.floor((config.max ?? 0) / 2)));
     this.marks = new PostgresMarks(config, options.clock);
     this.#cipher = new Cipher(options.encryptionKey);

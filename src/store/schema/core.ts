@@ -1,6 +1,10 @@
 import { OUTCOME } from "../../model/records.ts";
 import type { Schema, Spelling } from "./ddl.ts";
 
+/** SQLite uses a partial index only for a query that repeats its condition to the letter. */
+export const IS_TROUBLED = `deleted_at is null
+          and (failing_since is not null or disabled_reason <> 'manual' or paused = 1 or unverified = 1)`;
+
 function messageColumns({ integer, bytes, name }: Spelling): string {
   return `app_key ${integer} not null, payload_expires_at ${integer}, id ${name} not null, event_type ${name} not null,
     event_id text, provider_id text, resource_id text, channels text, tags text, details text, payload ${bytes}`;
@@ -37,8 +41,7 @@ export const coreSchema: Schema = (spelling) => {
       indexes: {
         app: "(app_key)",
         id: "(id)",
-        troubled: `(key) where deleted_at is null
-          and (failing_since is not null or disabled_reason <> 'manual' or paused = 1 or unverified = 1)`,
+        troubled: `(key) where ${IS_TROUBLED}`,
         id_unique: "(app_key, id) where deleted_at is null",
         uid_unique: "(app_key, uid) where deleted_at is null",
       },

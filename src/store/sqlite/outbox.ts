@@ -3,7 +3,7 @@ import type Database from "better-sqlite3";
 import { badRequest } from "../../model/errors.ts";
 import type { EventTypeRecord, WholeMessage } from "../../model/records.ts";
 import { MESSAGE_COLUMNS, messageValues } from "../commit.ts";
-import type { Outbox, SqliteConnection } from "../store.ts";
+import { ELSEWHERE, type Outbox, type SqliteConnection } from "../store.ts";
 
 export class SqliteOutbox implements Outbox {
   readonly #inserts = new WeakMap<SqliteConnection, Database.Statement<unknown[]>>();
@@ -51,7 +51,7 @@ export class SqliteOutbox implements Outbox {
     if (typeof connection?.prepare !== "function") throw badRequest("transaction must be a better-sqlite3 connection");
     const file = connection.prepare("select file from pragma_database_list where name = 'main'").pluck().get();
     if (!file || realpathSync(file) !== realpathSync(this.path)) {
-      throw badRequest("The transaction's connection is to another database than the one Hookwright was opened on");
+      throw badRequest(ELSEWHERE);
     }
   }
 
