@@ -3,7 +3,6 @@ import type { FastifyInstance } from "fastify";
 import { createReceiver, type Receiver } from "./adapters/index.ts";
 import { type MountedApi, type MountOptions, mount } from "./adapters/mount.ts";
 import { payloadLimit, publicUrlOf, readSettings, type SettingInputs } from "./model/settings.ts";
-import { Authenticator } from "./service/authenticator.ts";
 import { type Core, type Dependencies, openCore } from "./service/core.ts";
 import { Handlers } from "./service/handlers.ts";
 import { Lifecycle } from "./service/lifecycle.ts";
@@ -15,6 +14,7 @@ import { arrivalsOf, type ReceiverOptions } from "./service/receiving/library-re
 import { Reception } from "./service/receiving/reception.ts";
 import type { Reconcile, ReconcileOptions } from "./service/receiving/reconciler.ts";
 import { Services } from "./service/services.ts";
+import { createFirstToken } from "./service/token-issue.ts";
 
 export type { Receiver } from "./adapters/index.ts";
 export type { MountedApi, MountOptions } from "./adapters/mount.ts";
@@ -131,7 +131,7 @@ export class Hookwright<Events = AnyEvents> extends Services<Events> {
     const server = await this.#loadServer();
     await server.listen({ host: settings.host, port: settings.port });
     settings.port = (server.server.address() as AddressInfo).port;
-    const token = await this.#core.one(Authenticator).createFirstToken();
+    const token = await createFirstToken(this.#core);
     return { url: publicUrlOf({ ...settings, publicUrl: undefined }), token };
   }
 

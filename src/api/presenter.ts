@@ -30,10 +30,6 @@ export async function presenterFor(core: Core, masking: Masking): Promise<Presen
   const fieldsOf = (eventType: string): string[] => types.get(eventType)?.definition.sensitiveFields ?? [];
   return splicing({
     content: ({ payload, eventType }) => maskFields(asBuffer(payload), compileFields(fieldsOf(eventType))),
-    response: (bytes, eventType) =>
-      maskEcho(
-        asBuffer(bytes),
-        (eventType === undefined ? [...types.keys()] : [eventType]).flatMap(fieldsOf),
-      ).toString(),
+    response: (bytes, eventType) => maskEcho(asBuffer(bytes), fieldsOf(eventType)).toString(),
   });
 }

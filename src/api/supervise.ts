@@ -1,8 +1,8 @@
 import { type Identity, type Masking, maskingOf } from "../model/access.ts";
 import { forbidden } from "../model/errors.ts";
 import type { ApplicationRecord } from "../model/records.ts";
-import { appByName, unknownApp } from "../service/binding.ts";
-import { refuseOperatorsEndpoint, withheld } from "../service/withholding.ts";
+import { appByName, refuseOperatorsEndpoint, unknownApp } from "../service/binding.ts";
+import { withheld } from "../service/withholding.ts";
 import { audit } from "./audit.ts";
 import { Load } from "./load.ts";
 import { POLICIES } from "./policy.ts";

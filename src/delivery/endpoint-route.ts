@@ -7,6 +7,7 @@ import type {
   EndpointSecrets,
   MessageRecord,
 } from "../model/records.ts";
+import { isExclusive } from "../model/records.ts";
 import { compileSelection, type Selection } from "../model/selection.ts";
 import type { Settings, SignatureScheme } from "../model/settings.ts";
 import { createSigner, type Signer } from "../signing/outgoing.ts";
@@ -44,7 +45,6 @@ export class EndpointRoute {
   readonly waits: readonly number[];
   readonly timeout: number;
   readonly rate: number | undefined;
-  /** It needs one decision-maker, so only the node that holds its lease serves it. */
   readonly exclusive: boolean;
   readonly #selects: Selection;
   #sender: Sender | undefined;
@@ -59,7 +59,7 @@ export class EndpointRoute {
     this.waits = waitsOf(config.retrySchedule ?? parts.settings.retrySchedule);
     this.timeout = config.timeout ?? parts.settings.requestTimeout;
     this.rate = config.throttleRate ?? app.record.throttleRate ?? undefined;
-    this.exclusive = record.ordered === 1 || this.rate !== undefined || config.maxConcurrency !== undefined;
+    this.exclusive = isExclusive(record, config, app.record);
     this.#selects = compileSelection(config);
   }
 

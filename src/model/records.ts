@@ -92,6 +92,15 @@ export interface EndpointRecord {
   deletedAt: number | null;
 }
 
+/** Whether the endpoint needs one decision-maker, so that only the node that holds its lease may serve it. */
+export function isExclusive(
+  { ordered }: Pick<EndpointRecord, "ordered">,
+  { throttleRate, maxConcurrency }: EndpointConfig,
+  app: Pick<ApplicationRecord, "throttleRate">,
+): boolean {
+  return Boolean(ordered || throttleRate || maxConcurrency || app.throttleRate);
+}
+
 export interface EventTypeRecord {
   name: string;
   archived: Flag;

@@ -2,7 +2,7 @@ import { formatDate } from "../model/dates.ts";
 import type { EndpointChange } from "../model/events.ts";
 import { attemptId, timeOfKey } from "../model/ids.ts";
 import type { ApplicationRecord, AttemptRecord, EndpointRecord, MessageRecord } from "../model/records.ts";
-import { KIB } from "../model/units.ts";
+import { DAY, KIB } from "../model/units.ts";
 import type { TaskRecord } from "../store/schema/recovery.ts";
 
 export interface Alert {
@@ -70,6 +70,16 @@ export function attemptAlert(sighting: Sighting, once: string, more: object = {}
     cause: attempt.cause,
     ...more,
   });
+}
+
+export interface DeadLetterGroup extends Subject {
+  count: number;
+}
+
+/** Warns, once a day for each endpoint, that retention is going to remove its dead letters. */
+export function expiringAlert({ count, ...subject }: DeadLetterGroup, now: number, removeAt: number): Alert {
+  const day = `${Math.floor(now / DAY)}`;
+  return subjectAlert(subject, "dead_letter.expiring", day, { count, removeAt: formatDate(removeAt) });
 }
 
 /** Svix spells a task's result in camelCase on its routes and in snake_case in this event, so both are here. */

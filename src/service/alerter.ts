@@ -1,10 +1,9 @@
 import { LRUCache } from "lru-cache";
 import type { AppRoute, EndpointRoute } from "../delivery/endpoint-route.ts";
 import { claimPrefix } from "../model/claims.ts";
-import { formatDate } from "../model/dates.ts";
 import { ALERTS_APP } from "../model/records.ts";
 import { DAY } from "../model/units.ts";
-import { type Alert, type Subject, subjectAlert } from "./alert-shapes.ts";
+import type { Alert } from "./alert-shapes.ts";
 import type { Core } from "./core.ts";
 import { type Draft, Intake } from "./intake.ts";
 
@@ -78,21 +77,4 @@ export class Alerter {
     this.#app = (await this.core.routes.byKey(ALERTS_APP.key)) as AppRoute;
     return this.#app;
   }
-}
-
-export interface ExpiringDeadLetters extends Subject {
-  count: number;
-  /** When the first of them will be removed. */
-  removeAt: number;
-}
-
-/** Warns that retention is going to remove dead letters: once a day for each endpoint. Resolves once that is on disk. */
-export function alertExpiringDeadLetters(core: Core, groups: ExpiringDeadLetters[]): Promise<void> {
-  const day = `${Math.floor(core.clock.now() / DAY)}`;
-  const alerts = groups
-    .filter(({ app }) => app.kind !== "alerts")
-    .map(({ count, removeAt, ...subject }) =>
-      subjectAlert(subject, "dead_letter.expiring", day, { count, removeAt: formatDate(removeAt) }),
-    );
-  return core.one(Alerter).raise(alerts);
 }

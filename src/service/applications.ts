@@ -66,8 +66,7 @@ export class Applications extends Service {
   async replace(app: string, input: ApplicationIn): Promise<Saved<ApplicationOut>> {
     const uid = validate(ApplicationIn, input).uid ?? (app.startsWith("app_") ? null : app);
     if (uid === app) return this.#save({ ...input, uid }, "update");
-    await this.core.revisions.refresh();
-    if (!app.startsWith("app_") && !(await this.core.routes.byName("tenant", app))) return this.#save(input, "refuse");
+    if (!app.startsWith("app_") && !(await appByName(this.core, "tenant", app))) return this.#save(input, "refuse");
     return { value: await this.#update(app, fieldsOf(input)), created: false };
   }
 

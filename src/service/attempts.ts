@@ -1,5 +1,4 @@
-import type { AppRoute } from "../delivery/endpoint-route.ts";
-import { badRequest, notFound, payloadExpunged } from "../model/errors.ts";
+import { payloadExpunged } from "../model/errors.ts";
 import { addressOfAttempt, attemptId } from "../model/ids.ts";
 import { OUTCOME } from "../model/records.ts";
 import { type Page, PageQuery } from "../model/schemas/common.ts";
@@ -42,7 +41,7 @@ export class Attempts extends Service {
   }
 
   async get(app: string, message: string, attempt: string): Promise<AttemptOut> {
-    return attemptView(await this.find(await this.app(app), message, attempt), this.caller.presenter, false);
+    return attemptView(await this.attempt(await this.app(app), message, attempt), this.caller.presenter, false);
   }
 
   /** The messages that an endpoint is or was owed, newest first, each with where its delivery stands. */
@@ -93,21 +92,11 @@ export class Attempts extends Service {
 
   /** Sends the message to this endpoint now, whatever its filters say, with a whole retry schedule ahead. */
   async resend(app: string, message: string, endpoint: string): Promise<void> {
-    const route = await this.app(app);
-    const { key: messageKey, size } = await this.message(route, message);
-    const { key: endpointKey, disabledReason } = await this.endpoint(route, endpoint);
+    const route = await this.enabledRoute(app, endpoint);
+    const { key: messageKey, size } = await this.message(route.app, message);
     if (size === null) throw payloadExpunged();
-    if (disabledReason !== null) throw badRequest("The endpoint is disabled: enable it first", "endpoint_disabled");
-    await this.write("resendDelivery", { endpointKey, messageKey });
+    await this.write("resendDelivery", { endpointKey: route.record.key, messageKey });
     this.core.dispatcher.wake();
-  }
-
-  protected async find(app: AppRoute, message: string, attempt: string): Promise<ListedAttempt> {
-    const { key } = await this.message(app, message);
-    const address = addressOfAttempt(attempt);
-    const found = address?.messageKey === key && (await this.core.store.read("findAttempt", address));
-    if (!found) throw notFound("Attempt", attempt);
-    return found;
   }
 
   #list(

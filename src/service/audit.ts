@@ -1,14 +1,16 @@
 import type { AuditKind, AuditRecord, Identity } from "../model/access.ts";
-import { dateAt, formatDate } from "../model/dates.ts";
+import { formatDate } from "../model/dates.ts";
 import { keyAt, LAST_KEY, timeOfKey } from "../model/ids.ts";
 import type { ApplicationRecord } from "../model/records.ts";
 import { type AuditEntryOut, AuditQuery } from "../model/schemas/access.ts";
 import type { Page } from "../model/schemas/common.ts";
-import { boundView, chosenApp } from "./binding.ts";
+import { chosenApp } from "./binding.ts";
 import type { Core } from "./core.ts";
-import { paginate } from "./paging.ts";
+import { keyCursor, paginate } from "./paging.ts";
 import { Service } from "./service.ts";
+import { windowOf } from "./time-window.ts";
 import { validateQuery } from "./validate.ts";
+import { boundView } from "./views.ts";
 
 export interface Deed {
   kind: AuditKind;
@@ -45,16 +47,16 @@ export class Audit extends Service {
   /** Newest first. */
   async list(options: AuditQuery = {}): Promise<Page<AuditEntryOut>> {
     const query = validateQuery(AuditQuery, options);
-    const until = dateAt(["query", "until"], query.until);
+    const { since = 0, until } = windowOf(query, "query");
     const selection = {
-      from: keyAt(dateAt(["query", "since"], query.since) ?? 0),
+      from: keyAt(since),
       before: until === undefined ? LAST_KEY : keyAt(until),
-      appKey: (await chosenApp(this.core, this.caller.token, query, "query"))?.key,
+      appKey: (await chosenApp(this.core, this.caller.token, query, "query"))?.record.key,
       kind: query.kind ?? undefined,
     };
     return paginate(query, {
       descending: true,
-      parse: (cursor) => (/^\d{1,19}$/.test(cursor) && BigInt(cursor) <= LAST_KEY ? BigInt(cursor) : undefined),
+      parse: keyCursor,
       read: (range) => this.core.store.read("listAudit", { ...range, ...selection }),
       cursorOf: ({ key }) => String(key),
       view: entryView,

@@ -1,29 +1,13 @@
-import { hash, randomBytes } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import type { TokenRecord } from "../model/access.ts";
 import { unauthenticated } from "../model/errors.ts";
 import { SCOPES } from "../model/scopes.ts";
-import type { Issued } from "../store/operations/tokens.ts";
 import type { Core } from "./core.ts";
 import { Guesses } from "./guesses.ts";
-
-const ADMIN = { role: "admin", appKey: null, capabilities: null, sessionId: null, expiresAt: null } as const;
+import { ADMIN, hashToken } from "./token-issue.ts";
 
 /** The id of the token that the `token` setting holds. */
 export const CONFIGURED = "HOOKWRIGHT_TOKEN";
-
-export function hashToken(token: string): string {
-  return hash("sha256", token, "base64url");
-}
-
-export function generateToken(prefix: string): string {
-  return prefix + randomBytes(24).toString("base64url");
-}
-
-export function issueToken({ keys, clock }: Core, grant: Omit<TokenRecord, "id" | "hash" | "createdAt">): Issued {
-  const token = generateToken(grant.role === "portal" ? "appsk_" : "hw_");
-  return { token, record: { ...grant, id: keys.id("tok_"), hash: hashToken(token), createdAt: clock.now() } };
-}
 
 /** Turns a bearer token into its record. Only hashes are compared, so timing tells nothing of a token. */
 export class Authenticator {
@@ -70,13 +54,6 @@ export class Authenticator {
   async find(digest: string): Promise<TokenRecord | undefined> {
     const record = this.#cached(digest) ?? (await this.#load(digest));
     return record && !this.#expired(record) ? record : undefined;
-  }
-
-  /** Makes an admin token for an installation that has none. Undefined when there is one already. */
-  async createFirstToken(): Promise<string | undefined> {
-    if (this.#configured) return undefined;
-    const { token, record } = issueToken(this.core, { ...ADMIN, name: "First admin token" });
-    return (await this.core.revisions.write("createFirstToken", record)).result ? token : undefined;
   }
 
   #cached(digest: string): TokenRecord | undefined {

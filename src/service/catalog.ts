@@ -52,7 +52,7 @@ export class Catalog {
   cached: EventTypeMap | undefined;
   #loading: Promise<EventTypeMap> | undefined;
   /** Outlives a reload, so that only a changed type is compiled again. */
-  readonly #entries = new Map<string, CatalogEntry>();
+  #entries = new Map<string, CatalogEntry>();
 
   constructor(private readonly core: Core) {
     core.revisions.onChange((scope) => {
@@ -67,6 +67,7 @@ export class Catalog {
     const loading = this.core.store.read("loadCatalog", null).then(
       (records) => {
         const types = new Map(records.map((record) => [record.name, this.entryOf(record)]));
+        this.#entries = new Map(types);
         if (this.#loading === loading) this.cached = types;
         return types;
       },

@@ -2,7 +2,7 @@ import type { EndpointEvent } from "../model/events.ts";
 import { Loop } from "../model/loop.ts";
 import { HOUR, MINUTE, SECOND } from "../model/units.ts";
 import type { DueChallenge } from "../store/operations/ownership.ts";
-import { allowancesFor } from "./allowances.ts";
+import { trySpend } from "./allowances.ts";
 import type { Background, Core } from "./core.ts";
 import { type ChallengeResult, markProved, sendChallenge } from "./proofs.ts";
 
@@ -92,7 +92,7 @@ export class Challenger implements Background {
     if (route?.record.url !== proof.url || !route.record.unverified || route.record.disabledReason !== null) {
       return store.write("endProof", proof);
     }
-    const { result: wait } = await store.write("spendAllowances", allowancesFor("challenges", route.record));
+    const wait = await trySpend(this.core, "challenges", route.record);
     // Spread out, because many endpoints that were made together wait for the same allowance.
     if (wait > 0) return postpone(wait + random.fraction() * MINUTE);
     const result = await this.#unlessStopped(() => sendChallenge(this.core, route));

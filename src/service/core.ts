@@ -63,7 +63,7 @@ export async function openCore(settings: Settings, dependencies: Dependencies): 
   const log = dependencies.log ?? createLog(settings.logLevel ?? "warn");
   const guard = guardOf(settings, dependencies.resolve);
   // A bad logo stops the start, as any bad setting does.
-  new Branding({ settings });
+  const branding = new Branding({ settings });
   const extraCa = readPem("extraCa", settings.extraCa);
   const { store: opened, cipher } = await openStore(settings, { clock, inThread });
   try {
@@ -77,7 +77,7 @@ export async function openCore(settings: Settings, dependencies: Dependencies): 
     const events: Core["events"] = new EventEmitter();
     events.setMaxListeners(0);
     const parts = { settings, store, clock, random, keys, events, log, client, revisions, routes };
-    const instances = new Map<unknown, unknown>();
+    const instances = new Map<unknown, unknown>([[Branding, branding]]);
     const core: Core = {
       ...parts,
       cipher,

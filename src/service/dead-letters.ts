@@ -2,7 +2,7 @@ import { formatDate } from "../model/dates.ts";
 import { invalid, notFound } from "../model/errors.ts";
 import type { FailureCause } from "../model/failure.ts";
 import { addressOfAttempt, attemptId, timeOfKey } from "../model/ids.ts";
-import { ALERTS_APP } from "../model/records.ts";
+import type { ApplicationKind } from "../model/records.ts";
 import type { Page } from "../model/schemas/common.ts";
 import {
   type DeadLetterCountOut,
@@ -17,6 +17,7 @@ import {
 import type { TaskOut } from "../model/schemas/tasks.ts";
 import type { DeadLetter, DeadLetterSelection, Place } from "../store/operations/dead-letters.ts";
 import { closedAs } from "../store/tasks/revival.ts";
+import { chosenApp } from "./binding.ts";
 import { paginate } from "./paging.ts";
 import { TaskStarter } from "./tasks.ts";
 import { windowOf } from "./time-window.ts";
@@ -114,7 +115,8 @@ export class DeadLetters extends TaskStarter {
 
   async #select(filter: DeadLetterFilter, root: Root): Promise<DeadLetterSelection> {
     const window = windowOf(filter, root);
-    const named = await this.#appKey(filter, root);
+    const kinds: ApplicationKind[] = this.kind === "source" ? ["source"] : ["tenant", "source", "alerts"];
+    const named = (await chosenApp(this.core, this.caller.token, filter, root, kinds))?.record.key;
     const endpoint = await this.#endpoint(filter, named, root);
     const appKey = endpoint?.appKey ?? named;
     return {
@@ -130,21 +132,6 @@ export class DeadLetters extends TaskStarter {
         return [`${address.messageKey}`, address.endpointKey];
       }),
     };
-  }
-
-  async #appKey({ app, source }: DeadLetterFilter, root: Root): Promise<number | undefined> {
-    const { routes, revisions } = this.core;
-    const bound = this.caller.token?.appKey ?? undefined;
-    if (app && source) throw invalid([root, "source"], "cannot be given together with app");
-    const name = source ?? app;
-    if (!name) return bound;
-    await revisions.refresh();
-    const kinds = source || this.kind === "source" ? (["source"] as const) : (["tenant", "source"] as const);
-    const found = await Promise.all(kinds.map((kind) => routes.byName(kind, name)));
-    const keys = app === ALERTS_APP.id ? [ALERTS_APP.key] : found.flatMap((route) => route?.record.key ?? []);
-    const key = keys.find((candidate) => candidate === (bound ?? candidate));
-    if (key === undefined) throw notFound(source ? "Source" : "Application", name);
-    return key;
   }
 
   async #endpoint(

@@ -1,5 +1,5 @@
 import { checkCustomHeaders } from "../egress/headers.ts";
-import { badRequest, invalid } from "../model/errors.ts";
+import { invalid } from "../model/errors.ts";
 import { LIMITS } from "../model/limits.ts";
 import type { EndpointSecrets } from "../model/records.ts";
 import { generateSecret, generateSigningKey, secretProblem } from "../signing/secrets.ts";
@@ -19,12 +19,9 @@ export function newKeys(given: string | null | undefined, field: string): Keys[n
   return { ...keys, [isSigningKey(given) ? "signingKey" : "secret"]: given.trim() };
 }
 
-export function rotatedKeys(keys: Keys, next: Keys[number], now: number, overlap: number): Keys {
-  const older = keys
-    .map((key) => ({ ...key, expiresAt: Math.min(key.expiresAt ?? Number.POSITIVE_INFINITY, now + overlap) }))
-    .filter(({ expiresAt }) => expiresAt > now);
-  if (older.length < LIMITS.signingKeys) return [next, ...older];
-  throw badRequest(`At most ${LIMITS.signingKeys} secrets sign at once: wait, or rotate with gracePeriodSeconds 0`);
+export function keysProblem(keys: Keys): string | undefined {
+  if (keys.length <= LIMITS.signingKeys) return undefined;
+  return `At most ${LIMITS.signingKeys} secrets sign at once: wait, or rotate with gracePeriodSeconds 0`;
 }
 
 /** Names are matched without case. A null value removes the header. */

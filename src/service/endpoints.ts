@@ -1,9 +1,9 @@
 import { changeEndpoint } from "../delivery/endpoint-changes.ts";
 import type { AppRoute } from "../delivery/endpoint-route.ts";
 import { isSensitiveHeader } from "../egress/headers.ts";
-import { dateAt, formatDate } from "../model/dates.ts";
-import { forbidden, HookwrightError, invalid } from "../model/errors.ts";
-import type { EndpointConfig, EndpointRecord, EndpointSecrets } from "../model/records.ts";
+import { formatDate } from "../model/dates.ts";
+import { forbidden, invalid } from "../model/errors.ts";
+import { type EndpointConfig, type EndpointRecord, type EndpointSecrets, isExclusive } from "../model/records.ts";
 import { type Page, PageQuery } from "../model/schemas/common.ts";
 import {
   type EndpointAttemptStats,
@@ -22,11 +22,14 @@ import { DAY, HOUR, SECOND } from "../model/units.ts";
 import { publicKeyOf } from "../signing/secrets.ts";
 import type { EndpointUpdate } from "../store/operations/endpoints.ts";
 import type { EndpointCounts } from "../store/operations/history.ts";
+import { createUnlessFound, edit } from "./edit.ts";
 import { SVIX_DEFAULTS, withCurrentNames } from "./endpoint-config.ts";
 import { endpointFields } from "./endpoint-fields.ts";
-import { newKeys, patchedHeaders, rotatedKeys } from "./endpoint-secrets.ts";
+import { keysProblem, newKeys, patchedHeaders } from "./endpoint-secrets.ts";
 import { idCursor, paginate } from "./paging.ts";
+import { stillValid } from "./rotation.ts";
 import { type Saved, Service } from "./service.ts";
+import { windowOf } from "./time-window.ts";
 import { validate, validateQuery } from "./validate.ts";
 import { endpointView } from "./views.ts";
 
@@ -72,7 +75,7 @@ export class Endpoints extends Service {
   async update(app: string, endpoint: string, patch: EndpointPatch): Promise<EndpointOut> {
     const changes = withCurrentNames(validate(EndpointPatch, patch));
     const route = await this.app(app);
-    return this.edit(async () => this.#patch(route, await this.endpoint(route, endpoint), changes));
+    return edit(async () => this.#patch(route, await this.endpoint(route, endpoint), changes));
   }
 
   /** What it is still owed is cancelled. */
@@ -98,9 +101,10 @@ export class Endpoints extends Service {
   async rotateSecret(app: string, endpoint: string, input: EndpointSecretRotateIn = {}): Promise<EndpointSecretOut> {
     const { key, gracePeriodSeconds } = validate(EndpointSecretRotateIn, input);
     const next = newKeys(key, "key");
-    const overlap = (gracePeriodSeconds ?? DAY / SECOND) * SECOND;
+    const now = this.core.clock.now();
+    const end = now + (gracePeriodSeconds ?? DAY / SECOND) * SECOND;
     const rotate = ({ keys }: EndpointSecrets): Partial<EndpointSecrets> => ({
-      keys: rotatedKeys(keys, next, this.core.clock.now(), overlap),
+      keys: [next, ...stillValid(keys, now, end)],
     });
     return this.#secretView(await this.#editSecrets(app, endpoint, rotate));
   }
@@ -139,8 +143,7 @@ export class Endpoints extends Service {
   async #count(app: string, endpoint: string, options: StatsQuery, grain: number): Promise<EndpointCounts> {
     const query = validateQuery(StatsQuery, options);
     const { key } = await this.endpoint(await this.app(app), endpoint);
-    const until = dateAt(["query", "until"], query.until);
-    const since = dateAt(["query", "since"], query.since) ?? (until ?? this.core.clock.now()) - STATS_WINDOW;
+    const { until, since = (until ?? this.core.clock.now()) - STATS_WINDOW } = windowOf(query, "query");
     return this.core.store.read("countEndpoint", {
       endpointKey: key,
       since: Math.floor(since / grain) * grain,
@@ -166,17 +169,10 @@ export class Endpoints extends Service {
     const byId = name.startsWith("ep_");
     const named = byId || uid ? input : validate(EndpointIn, { ...input, uid: name });
     const route = await this.app(app);
-    const find = (): Promise<EndpointRecord | undefined> =>
-      this.core.store.read("findEndpoint", { appKey: route.record.key, name });
-    if (!byId && !(await find())) {
-      try {
-        return { value: await this.#create(route, named), created: true };
-      } catch (error) {
-        // Several processes that start together all try to create it.
-        if (!(error instanceof HookwrightError) || error.status !== 409 || !(await find())) throw error;
-      }
-    }
-    return this.edit(async () => {
+    const find = (): Promise<unknown> => this.core.store.read("findEndpoint", { appKey: route.record.key, name });
+    const made = !byId && (await createUnlessFound(find, () => this.#create(route, named)));
+    if (made) return { value: made, created: true };
+    return edit(async () => {
       const before = await this.endpoint(route, name);
       if (before.kind === "http" && input.url === undefined) throw invalid(["body", "url"], "is required");
       if (input.kind && input.kind !== before.kind) throw invalid(["body", "kind"], "cannot be changed");
@@ -188,12 +184,11 @@ export class Endpoints extends Service {
     const fields = await endpointFields(this.core, { kind: before.kind, before, patch, byCustomer: this.isCustomer });
     const same = Object.entries(fields).every(([name, value]) => before[name as keyof EndpointRecord] === value);
     if (same) return this.#view(app, before);
-    const { throttleRate, maxConcurrency }: EndpointConfig = JSON.parse(fields.config);
     const after = await this.#change(app, before, {
       version: before.version,
       fields,
       restart: fields.url !== before.url || (before.disabledReason !== null && fields.disabledReason === null),
-      release: !fields.ordered && !throttleRate && !maxConcurrency && !app.record.throttleRate,
+      release: !isExclusive(fields, JSON.parse(fields.config), app.record),
     });
     return this.#view(app, after);
   }
@@ -209,11 +204,12 @@ export class Endpoints extends Service {
     change: (secrets: EndpointSecrets) => Partial<EndpointSecrets>,
   ): Promise<EndpointRecord> {
     const route = await this.app(app);
-    return this.edit(async () => {
+    return edit(async () => {
       const before = await this.endpoint(route, endpoint);
-      const secrets = this.#secrets(before);
-      const fields = { secrets: this.core.cipher.seal({ ...secrets, ...change(secrets) }) };
-      return this.#change(route, before, { version: before.version, fields });
+      const stored = this.#secrets(before);
+      const secrets = { ...stored, ...change(stored) };
+      const fields = { secrets: this.core.cipher.seal(secrets) };
+      return this.#change(route, before, { version: before.version, fields, refusal: keysProblem(secrets.keys) });
     });
   }
 

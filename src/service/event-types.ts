@@ -1,5 +1,5 @@
 import { formatDate } from "../model/dates.ts";
-import { badRequest, conflict, HookwrightError, invalid, notFound } from "../model/errors.ts";
+import { conflict, invalid, isEditConflict, notFound } from "../model/errors.ts";
 import type { EventTypeRecord } from "../model/records.ts";
 import { Name, type Page } from "../model/schemas/common.ts";
 import {
@@ -16,6 +16,7 @@ import type { EventTypeChange } from "../store/operations/event-types.ts";
 import { breakingChanges } from "./catalog/compatibility.ts";
 import { compileSchema } from "./catalog/schema.ts";
 import type { EventTypeDefinition } from "./catalog.ts";
+import { edit } from "./edit.ts";
 import { paginate } from "./paging.ts";
 import { type Saved, Service } from "./service.ts";
 import { validate, validateQuery } from "./validate.ts";
@@ -111,8 +112,7 @@ export class EventTypes extends Service {
     const existing = await this.core.store.read("findEventType", name);
     return this.#save(changeOf(name, existing?.archived ? existing : undefined, asReplacement(input))).catch(
       (error) => {
-        const taken = error instanceof HookwrightError && error.code === "edit_conflict";
-        throw taken ? conflict(`The event type "${name}" exists`, "event_type_exists") : error;
+        throw isEditConflict(error) ? conflict(`The event type "${name}" exists`, "event_type_exists") : error;
       },
     );
   }
@@ -124,7 +124,7 @@ export class EventTypes extends Service {
   async replace(name: string, input: EventTypeUpsertIn): Promise<Saved<EventTypeOut>> {
     validate(Name, name, ["path", "name"]);
     const patch = asReplacement(validate(EventTypeUpsertIn, input));
-    return this.edit(async () => {
+    return edit(async () => {
       const before = await this.core.store.read("findEventType", name);
       return { value: await this.#save(changeOf(name, before, patch)), created: !before };
     });
@@ -132,7 +132,7 @@ export class EventTypes extends Service {
 
   async update(name: string, patch: EventTypePatch): Promise<EventTypeOut> {
     validate(EventTypePatch, patch);
-    return this.edit(async () => this.#save(changeOf(name, await this.#find(name), patch)));
+    return edit(async () => this.#save(changeOf(name, await this.#find(name), patch)));
   }
 
   /** Archives the type: new messages and new subscriptions may not use it. `expunge` removes it instead. */
@@ -148,7 +148,7 @@ export class EventTypes extends Service {
     options: { dryRun?: boolean; archiveOthers?: boolean } = {},
   ): Promise<string[]> {
     const given = new Map(inputs.map((input) => [validate(EventTypeIn, input).name, asReplacement(input)]));
-    return this.edit(async () => {
+    return edit(async () => {
       const stored = new Map((await this.core.store.read("loadCatalog", null)).map((record) => [record.name, record]));
       const others = [...stored.values()].filter(
         ({ name, archived }) => options.archiveOthers && !archived && !given.has(name),
@@ -165,9 +165,8 @@ export class EventTypes extends Service {
   /** Reads the document's `webhooks` or `x-webhooks`. Schema versions that it does not have are kept. */
   async importOpenApi(input: EventTypeImportIn): Promise<EventTypeImportOut> {
     const { spec, specRaw, dryRun, replaceAll } = validate(EventTypeImportIn, input);
-    if (!spec === !specRaw) throw badRequest("Give exactly one of spec and specRaw");
     const { eventTypesFromOpenApi } = await import("./catalog/openapi.ts");
-    const found = eventTypesFromOpenApi(spec ? { spec } : { specRaw: specRaw ?? "" });
+    const found = eventTypesFromOpenApi({ spec, specRaw: specRaw || undefined });
     const stored = new Map((await this.core.store.read("loadCatalog", null)).map((record) => [record.name, record]));
     const merged = found.map((type) => {
       const record = stored.get(type.name);

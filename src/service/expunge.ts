@@ -1,5 +1,4 @@
-import { notFound } from "../model/errors.ts";
-import { addressOfAttempt, type Key } from "../model/ids.ts";
+import type { Key } from "../model/ids.ts";
 import { BulkExpungeIn, type BulkExpungeOut } from "../model/schemas/retention.ts";
 import type { TaskOut } from "../model/schemas/tasks.ts";
 import { TaskStarter } from "./tasks.ts";
@@ -15,9 +14,9 @@ export class Expunge extends TaskStarter {
   /** The same for up to 1,000 messages. */
   async payloads(app: string, input: BulkExpungeIn): Promise<BulkExpungeOut> {
     const names = validate(BulkExpungeIn, input).ids ?? [];
-    const keys = await this.core.store.read("findMessageKeys", { appKey: (await this.app(app)).record.key, names });
-    await this.#expunge(keys.filter((key) => key !== undefined));
-    return { results: Object.fromEntries(names.map((name, index) => [name, keys[index] ? "expunged" : "not-found"])) };
+    const keys = await this.core.store.read("messageKeysOf", { appKey: (await this.app(app)).record.key, names });
+    await this.#expunge(names.flatMap((name) => keys.get(name) ?? []));
+    return { results: Object.fromEntries(names.map((name) => [name, keys.has(name) ? "expunged" : "not-found"])) };
   }
 
   /** The same for every message that the application has now, as a background task. */
@@ -29,11 +28,8 @@ export class Expunge extends TaskStarter {
 
   /** Removes the answer that one attempt got. */
   async response(app: string, message: string, attempt: string): Promise<void> {
-    const { store } = this.core;
-    const { key } = await this.message(await this.app(app), message);
-    const address = addressOfAttempt(attempt);
-    if (address?.messageKey !== key || !(await store.read("findAttempt", address))) throw notFound("Attempt", attempt);
-    await store.write("expungeAttempt", address);
+    const { key, messageKey, endpointKey } = (await this.attempt(await this.app(app), message, attempt)).attempt;
+    await this.core.store.write("expungeAttempt", { key, messageKey, endpointKey });
   }
 
   async #expunge(all: Key[]): Promise<void> {

@@ -4,8 +4,8 @@ import type { Clock } from "../model/clock.ts";
 import { type HookwrightError, tooManyRequests, unauthenticated } from "../model/errors.ts";
 import { MINUTE } from "../model/units.ts";
 
-export const GUESS_LIMIT = 10;
-export const GUESS_WINDOW = MINUTE;
+const GUESS_LIMIT = 10;
+const GUESS_WINDOW = MINUTE;
 
 interface Guesser {
   until: number;

@@ -4,6 +4,7 @@ import { Loop } from "../model/loop.ts";
 import type { ApplicationRecord, EndpointSecrets, MessageRecord } from "../model/records.ts";
 import { HOUR, SECOND } from "../model/units.ts";
 import type { HandlerDeclaration } from "../store/operations/handlers.ts";
+import { appByName } from "./binding.ts";
 import type { Background, Core } from "./core.ts";
 import { newKeys } from "./endpoint-secrets.ts";
 import { Intake, subscribers } from "./intake.ts";
@@ -12,7 +13,7 @@ import type { Declaration } from "./receiving/declaration.ts";
 import type { CheckedEvent } from "./receiving/inbox.ts";
 import { type Reconcile, type ReconcileOptions, Reconciler } from "./receiving/reconciler.ts";
 import { Runner } from "./receiving/runner.ts";
-import { Tallies } from "./receiving/tallies.ts";
+import { SourceCounts } from "./receiving/source-counts.ts";
 
 interface Served {
   declaration: Declaration;
@@ -61,10 +62,14 @@ export class Handlers implements Background {
     if (this.#state === "started") added.start();
   }
 
-  async start(): Promise<void> {
-    this.core.events.off("accepted", this.#warnIfForgotten);
-    for (const source of this.#bySource.keys()) await this.#register(source);
+  /** The part of a start that can fail. It comes before anything else is started. */
+  async register(): Promise<void> {
     for (const { source } of this.#reconcilers) await this.#find(source);
+    for (const source of this.#bySource.keys()) await this.#register(source);
+  }
+
+  start(): void {
+    this.core.events.off("accepted", this.#warnIfForgotten);
     this.#state = "started";
     this.#loop.start();
     for (const reconciler of this.#reconcilers) reconciler.start();
@@ -74,7 +79,7 @@ export class Handlers implements Background {
     this.#state = "stopped";
     await Promise.all([this.#loop, ...this.#reconcilers].map((part) => part.stop()));
     await this.#backfiller.stop();
-    await this.core.one(Tallies).stop();
+    await this.core.one(SourceCounts).stop();
   }
 
   /** Before a handler's first `start` nothing is owed to it, so no other warning would come. */
@@ -108,16 +113,15 @@ export class Handlers implements Background {
     return pause;
   }
 
-  async #find(source: string): Promise<AppRoute> {
-    await this.core.revisions.refresh();
-    const app = await this.core.routes.byName("source", source);
+  async #find(source: string): Promise<ApplicationRecord> {
+    const app = await appByName(this.core, "source", source);
     if (!app) throw notFound("Source", source);
     return app;
   }
 
   async #register(source: string): Promise<void> {
     const { core } = this;
-    const { record } = await this.#find(source);
+    const record = await this.#find(source);
     const appKey = record.key;
     const waiting = this.#bySource.get(source)?.filter((served) => served.appKey !== appKey) ?? [];
     if (waiting.length === 0) return;
@@ -146,7 +150,7 @@ export class Handlers implements Background {
     const message = this.core.one(Intake).messageOf(source.record.key, { eventType: type, providerId: id, body });
     const endpoints = subscribers(source, message);
     for (const { record } of endpoints) {
-      if (!(await this.#runners.get(record.key)?.wouldSkip(message, { reconciled: true }))) return false;
+      if (!(await this.#runners.get(record.key)?.wouldSkip(message))) return false;
     }
     return endpoints.length > 0;
   }

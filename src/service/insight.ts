@@ -1,10 +1,7 @@
-import type { AppRoute } from "../delivery/endpoint-route.ts";
-import { dateAt } from "../model/dates.ts";
 import { invalid, notFound } from "../model/errors.ts";
 import { keyAt, LAST_KEY } from "../model/ids.ts";
 import type { ApplicationRecord } from "../model/records.ts";
 import {
-  type AppRef,
   type AttentionOut,
   AttentionQuery,
   type MessageFeedOut,
@@ -18,34 +15,28 @@ import {
   TROUBLES,
 } from "../model/schemas/insight.ts";
 import { HOUR, SECOND } from "../model/units.ts";
-import type { AppFacts, Summary } from "../store/operations/message-feed.ts";
+import type { Summary } from "../store/operations/message-feed.ts";
 import type { Subject } from "../store/schema/rollups.ts";
+import { chosenApp } from "./binding.ts";
 import { Observer } from "./observer.ts";
 import { overviewOf } from "./overview.ts";
+import { foreignIterator, keyCursor } from "./paging.ts";
 import type { Presenter } from "./presenter.ts";
 import { Service } from "./service.ts";
 import { SPANS } from "./tallies.ts";
+import { windowOf } from "./time-window.ts";
 import { validateQuery } from "./validate.ts";
-import { attemptView, endpointView, messageView, rejectionView } from "./views.ts";
+import { appRef, attemptView, endpointView, messageView, rejectionView } from "./views.ts";
 
 const LIMIT = 50;
 const STATES = ["dead", "pending", "succeeded", "cancelled"] as const;
 /** A message gets its key before its commit, so the newest keys may still have gaps. */
 const TAIL_LAG = SECOND;
 
-function refOf({ id, uid, name, kind }: AppFacts): AppRef {
-  return { id, uid, name, kind };
-}
-
 function summaryView(summary: Summary, presenter: Presenter | false): MessageSummaryOut {
   const { app, deliveries } = summary;
   const state = STATES.find((name) => deliveries[name] > 0) ?? "unrouted";
-  return { ...messageView(summary, presenter), app: refOf(app), state, deliveries };
-}
-
-function keyOfIterator(iterator: string): bigint {
-  if (/^\d{1,19}$/.test(iterator) && BigInt(iterator) <= LAST_KEY) return BigInt(iterator);
-  throw invalid(["query", "iterator"], "is not an iterator of this list");
+  return { ...messageView(summary, presenter), app: appRef(app), state, deliveries };
 }
 
 /** Views across applications and sources. A token that is bound to one application sees only that one. */
@@ -68,11 +59,11 @@ export class Insight extends Service {
     const withApp = await this.#appJoiner([...endpoints, ...sources]);
     return {
       endpoints: withApp(endpoints.slice(0, LIMIT), (endpoint, app) => ({
-        app: refOf(app),
+        app: appRef(app),
         endpoint: endpointView(endpoint, app, settings),
         reason: TROUBLES[endpoint.trouble] as (typeof TROUBLES)[number],
       })),
-      sources: withApp(sources.slice(0, LIMIT), ({ rejected }, app) => ({ source: refOf(app), rejected })),
+      sources: withApp(sources.slice(0, LIMIT), ({ rejected }, app) => ({ source: appRef(app), rejected })),
       done: endpoints.length <= LIMIT && sources.length <= LIMIT,
     };
   }
@@ -91,15 +82,15 @@ export class Insight extends Service {
       }),
       ...withApp(found.rejections, (row, app) => ({
         kind: "rejection" as const,
-        app: refOf(app),
+        app: appRef(app),
         rejection: rejectionView(row, false),
       })),
       ...withApp(found.endpoints, (endpoint, app) => ({
         kind: "endpoint" as const,
-        app: refOf(app),
+        app: appRef(app),
         endpoint: endpointView(endpoint, app, settings),
       })),
-      ...found.apps.map((app) => ({ kind: "application" as const, app: refOf(app) })),
+      ...found.apps.map((app) => ({ kind: "application" as const, app: appRef(app) })),
     ];
     return { data, done: !found.cut };
   }
@@ -110,9 +101,11 @@ export class Insight extends Service {
     const { tail = false, withContent = false, limit = LIMIT } = query;
     const subject = await this.#subject(query);
     const settled = this.core.clock.now() - TAIL_LAG;
-    const cursor = query.iterator ? keyOfIterator(query.iterator) : undefined;
-    const since = dateAt(["query", "since"], query.since) ?? (tail && cursor === undefined ? settled + TAIL_LAG : 0);
-    const until = Math.min(dateAt(["query", "until"], query.until) ?? Infinity, tail ? settled : Infinity);
+    const cursor = query.iterator ? keyCursor(query.iterator) : undefined;
+    if (query.iterator && cursor === undefined) throw foreignIterator();
+    const window = windowOf(query, "query");
+    const since = window.since ?? (tail && cursor === undefined ? settled + TAIL_LAG : 0);
+    const until = Math.min(window.until ?? Infinity, tail ? settled : Infinity);
     let low = keyAt(since) - 1n;
     let high = until === Infinity ? LAST_KEY : keyAt(until);
     if (cursor !== undefined && tail && cursor > low) low = cursor;
@@ -142,27 +135,14 @@ export class Insight extends Service {
 
   async #subject(query: Pick<OverviewQuery, "app" | "source" | "endpoint">): Promise<Subject> {
     const { endpoint } = query;
-    const app = await this.#namedApp(query);
-    const appKey = app?.record.key ?? this.caller.token?.appKey ?? 0;
+    const app = await chosenApp(this.core, this.caller.token, query, "query", ["tenant", "source"]);
+    const appKey = app?.record.key ?? 0;
     if (!endpoint) return { appKey, endpointKey: 0 };
     if (app) return { appKey, endpointKey: (await this.endpoint(app, endpoint)).key };
     const [found, other] = await this.core.store.read("findEndpointsById", { id: endpoint, appKey, limit: 2 });
     if (!found) throw notFound("Endpoint", endpoint);
     if (other) throw invalid(["query", "app"], "is required, since several applications have this endpoint's id");
     return { appKey: found.appKey, endpointKey: found.key };
-  }
-
-  async #namedApp({ app, source }: AttentionQuery): Promise<AppRoute | undefined> {
-    if (app && source) throw invalid(["query", "source"], "cannot be given together with `app`");
-    const name = app ?? source;
-    if (!name) return undefined;
-    const kind = source ? "source" : "tenant";
-    const { revisions, routes } = this.core;
-    await revisions.refresh();
-    // A tenant's uid may begin as a source's id does.
-    const found =
-      (await routes.byName(kind, name)) ?? (name.startsWith("src_") && (await routes.byName("source", name)));
-    return new Insight(this.core, this.caller, kind).reachable(name, found || undefined);
   }
 
   /** Gives rows their applications, and leaves out those of deleted ones. */

@@ -48,6 +48,7 @@ export class Lifecycle {
   }
 
   async #start(): Promise<void> {
+    await this.core.one(Handlers).register();
     await this.core.dispatcher.start();
     for (const Worker of WORKERS) await this.core.one(Worker).start();
   }

@@ -60,9 +60,8 @@ export class LongPolls {
     events.on("accepted", (app, _message, _count, endpoints) => {
       const polls = this.#byApp.get(app.key);
       if (!polls) return;
-      for (const poll of polls) {
-        if (poll.route.active && endpoints.some(({ record }) => record.key === poll.route.record.key)) poll.wake();
-      }
+      const owed = new Set(endpoints.map(({ record }) => record.key));
+      for (const poll of polls) if (poll.route.active && owed.has(poll.route.record.key)) poll.wake();
     });
     revisions.onChange((scope) => {
       if (scope !== undefined && scope !== SCOPES.tokens) return;
@@ -70,6 +69,7 @@ export class LongPolls {
     });
   }
 
+  /** @internal For the tests. */
   get size(): number {
     return this.#count;
   }

@@ -14,12 +14,12 @@ import {
 import { payloadLimit } from "../model/settings.ts";
 import { HOUR } from "../model/units.ts";
 import { sameSignature } from "../signing/hmac.ts";
-import { allowancesFor, RateLimited } from "./allowances.ts";
+import { spend } from "./allowances.ts";
 import { Catalog } from "./catalog.ts";
-import { EndpointService } from "./endpoint-service.ts";
 import { exampleDraft } from "./examples.ts";
 import { type Draft, Intake } from "./intake.ts";
 import { explainFailure, markProved, postUnrecorded, sendChallenge } from "./proofs.ts";
+import { Service } from "./service.ts";
 import { validate } from "./validate.ts";
 import { messageView } from "./views.ts";
 
@@ -45,7 +45,7 @@ function proofOf({ record }: EndpointRoute): { endpointKey: number; url: string 
 }
 
 /** Proving that a URL is its customer's, and trying an endpoint with an example. */
-export class Ownership extends EndpointService {
+export class Ownership extends Service {
   async get(app: string, endpoint: string): Promise<OwnershipOut> {
     const route = await this.route(app, endpoint);
     const verified = !route.record.unverified;
@@ -65,7 +65,7 @@ export class Ownership extends EndpointService {
   async challenge(app: string, endpoint: string): Promise<ChallengeOut> {
     const { core } = this;
     const route = await this.#httpRoute(app, endpoint);
-    await this.#allowChallenge(route);
+    await spend(core, "challenges", route.record);
     const result = await sendChallenge(core, route);
     if (result.passed && (await markProved(core, route))) return { ...result, verified: true };
     if (result.passed) return { ...result, passed: false, verified: false, detail: MOVED };
@@ -79,7 +79,7 @@ export class Ownership extends EndpointService {
     const { core } = this;
     const route = await this.#httpRoute(app, endpoint);
     if (!route.record.unverified) throw badRequest("The endpoint's URL needs no proof", "already_verified");
-    await this.#allowChallenge(route);
+    await spend(core, "challenges", route.record);
     const code = newCode();
     const codeExpiresAt = core.clock.now() + CODE_LIFE;
     await core.store.write("saveCode", { ...proofOf(route), codeHash: hashOf(code, route.record), codeExpiresAt });
@@ -112,8 +112,7 @@ export class Ownership extends EndpointService {
     const { record } = await this.enabledRoute(app, endpoint);
     const limits = { maxPayload: payloadLimit(core.settings, "sent"), now: core.clock.now() };
     const draft = exampleDraft(input, await core.one(Catalog).load(), limits);
-    const { result: wait } = await core.store.write("spendAllowances", allowancesFor("examples", record));
-    if (wait > 0) throw new RateLimited("test events", wait);
+    await spend(core, "examples", record);
     const recipients: Draft["recipients"] = ({ endpoints }) => {
       const recipient = endpoints.find((candidate) => candidate.record.key === record.key);
       if (!recipient) throw notFound("Endpoint", endpoint);
@@ -133,10 +132,5 @@ export class Ownership extends EndpointService {
     const route = await this.route(app, endpoint);
     if (route.record.kind === "http") return route;
     throw badRequest('Only an endpoint of the kind "http" has a URL to prove', "not_an_http_endpoint");
-  }
-
-  async #allowChallenge({ record }: EndpointRoute): Promise<void> {
-    const { result: wait } = await this.core.store.write("spendAllowances", allowancesFor("challenges", record));
-    if (wait > 0) throw new RateLimited("challenges and codes", wait);
   }
 }

@@ -1,4 +1,5 @@
 import { invalid } from "../model/errors.ts";
+import { type Key, LAST_KEY } from "../model/ids.ts";
 import type { Page, PageQuery } from "../model/schemas/common.ts";
 import type { Listing, Range } from "../store/operations/paging.ts";
 
@@ -22,6 +23,14 @@ export function idCursor(prefix: string): (cursor: string) => string | undefined
   return (cursor) => (cursor.startsWith(prefix) ? cursor : undefined);
 }
 
+export function keyCursor(cursor: string): Key | undefined {
+  return /^\d{1,19}$/.test(cursor) && BigInt(cursor) <= LAST_KEY ? BigInt(cursor) : undefined;
+}
+
+export function foreignIterator(): Error {
+  return invalid(["query", "iterator"], "is not an iterator of this list");
+}
+
 /** Svix's paging: `iterator` is the last row's cursor, and `prevIterator` is "-" and the first row's. */
 export async function paginate<Row, Cursor, View>(
   query: PageQuery,
@@ -30,7 +39,7 @@ export async function paginate<Row, Cursor, View>(
   const { limit = DEFAULT_LIMIT, iterator, order } = query;
   const backwards = iterator ? iterator.startsWith(BACKWARDS) : pager.fromEnd === true;
   const past = iterator ? pager.parse(iterator.replace(/^[-~]/, "")) : undefined;
-  if (iterator && past === undefined) throw invalid(["query", "iterator"], "is not an iterator of this list");
+  if (iterator && past === undefined) throw foreignIterator();
   const descending = order ? order === "descending" : pager.descending;
   const found = await pager.read({ limit: limit + 1, descending: descending !== backwards, past });
   const { rows: all, cut } = Array.isArray(found) ? { rows: found, cut: false } : found;

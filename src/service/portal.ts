@@ -10,9 +10,8 @@ import {
 import { publicUrlOf } from "../model/settings.ts";
 import { SECOND } from "../model/units.ts";
 import { ensureApplication } from "./applications.ts";
-import { issueToken } from "./authenticator.ts";
-import { cappedExpiry } from "./binding.ts";
 import { Service } from "./service.ts";
+import { cappedExpiry, issueToken } from "./token-issue.ts";
 import { validate } from "./validate.ts";
 
 function capabilitiesOf({ readOnly, capabilities }: AppPortalAccessIn): readonly Capability[] {

@@ -9,7 +9,7 @@ export interface Presenter {
   /** The exact bytes, or what this caller may see of them. */
   content(message: WholeMessage): Buffer;
   /** A receiver's answer to a message of this type. */
-  response(bytes: Uint8Array, eventType?: string): string;
+  response(bytes: Uint8Array, eventType: string): string;
 }
 
 const OPEN_OBJECT = 0x7b;

@@ -3,10 +3,10 @@ import { changeEndpoint } from "../delivery/endpoint-changes.ts";
 import type { EndpointRoute } from "../delivery/endpoint-route.ts";
 import type { Answer } from "../egress/client.ts";
 import { formatDate } from "../model/dates.ts";
-import { HookwrightError } from "../model/errors.ts";
 import type { ChallengeOut } from "../model/schemas/ownership.ts";
 import { SECOND } from "../model/units.ts";
 import type { Core } from "./core.ts";
+import { edit } from "./edit.ts";
 
 export type ChallengeResult = Omit<ChallengeOut, "verified">;
 
@@ -57,17 +57,14 @@ export async function sendChallenge(core: Core, route: EndpointRoute): Promise<C
 /** Lets the held deliveries go, unless the endpoint has moved on from the URL that `proved` had. */
 export async function markProved(core: Core, proved: EndpointRoute): Promise<boolean> {
   const { key, id, appKey, url } = proved.record;
-  for (;;) {
+  const isSame = await edit(async () => {
     const current = await core.store.read("findEndpoint", { appKey, name: id });
     if (current?.key !== key || current.url !== url) return false;
-    try {
-      const update = { key, version: current.version, fields: { unverified: 0 as const }, restart: true };
-      if (current.unverified) await changeEndpoint(core, proved.app.record, update);
-      break;
-    } catch (error) {
-      if (!(error instanceof HookwrightError) || error.code !== "edit_conflict") throw error;
-    }
-  }
+    const update = { key, version: current.version, fields: { unverified: 0 as const }, restart: true };
+    if (current.unverified) await changeEndpoint(core, proved.app.record, update);
+    return true;
+  });
+  if (!isSame) return false;
   core.dispatcher.wake();
   await core.store.write("endProof", { endpointKey: key, url });
   return true;

@@ -19,10 +19,10 @@ import {
 import { formatDuration, MINUTE, parseDuration, SECOND } from "../model/units.ts";
 import { JSON_TYPE } from "../signing/payload.ts";
 import type { PositionedMessage, PullState, Stretch } from "../store/operations/pull.ts";
-import { EndpointService } from "./endpoint-service.ts";
 import { Endpoints } from "./endpoints.ts";
 import { LongPoll, LongPolls } from "./long-polls.ts";
 import { iteratorOf, stretchOf } from "./pull-cursor.ts";
+import { Service } from "./service.ts";
 import { validate, validateQuery } from "./validate.ts";
 import { messageView } from "./views.ts";
 
@@ -50,7 +50,7 @@ function waitOf({ wait }: ConsumerPollQuery): number {
 }
 
 /** Endpoints whose consumers fetch their messages. Passing an answer's `iterator` to the next poll acknowledges it. */
-export class Pull extends EndpointService {
+export class Pull extends Service {
   /** For a caller that keeps its own iterator. Without one it starts at `after`, or at the oldest message. */
   async poll(app: string, endpoint: string, { signal, ...query }: PollQuery & Abortable = {}): Promise<PollOut> {
     return this.#poll(app, endpoint, undefined, validateQuery(PollQuery, query), signal);

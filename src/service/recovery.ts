@@ -1,4 +1,3 @@
-import { badRequest } from "../model/errors.ts";
 import { BulkReplayIn, ReplayIn } from "../model/schemas/recovery.ts";
 import type { TaskOut } from "../model/schemas/tasks.ts";
 import type { ReplayParams } from "../store/tasks/replays.ts";
@@ -41,8 +40,7 @@ export class Recovery extends TaskStarter {
 
   async #target(app: string, endpoint: string, input: ReplayIn): Promise<ReplayParams & { appKey: number }> {
     const window = windowOf(input);
-    const { key, appKey, disabledReason } = await this.endpoint(await this.app(app), endpoint);
-    if (disabledReason !== null) throw badRequest("The endpoint is disabled: enable it first", "endpoint_disabled");
+    const { key, appKey } = (await this.enabledRoute(app, endpoint)).record;
     return { ...window, appKey, endpointKey: key };
   }
 }

@@ -3,7 +3,8 @@ import { Loop } from "../model/loop.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../model/units.ts";
 import type { EndedAt } from "../store/operations/removal.ts";
 import type { Result } from "../store/store.ts";
-import { alertExpiringDeadLetters, type ExpiringDeadLetters } from "./alerter.ts";
+import { type DeadLetterGroup, expiringAlert } from "./alert-shapes.ts";
+import { Alerter } from "./alerter.ts";
 import type { Background, Core } from "./core.ts";
 
 /** Yields after each slice. */
@@ -101,7 +102,7 @@ export class Retention implements Background {
   /** Their last period begins only once the alert is on disk. A steady trickle of them is gathered for a day. */
   async *#alertDeadLetters(): Round {
     const { store, clock } = this.core;
-    const groups = new Map<number, Omit<ExpiringDeadLetters, "removeAt">>();
+    const groups = new Map<number, DeadLetterGroup>();
     for (let after: Key | undefined = 0n; after !== undefined; yield) {
       const slice: Result<"countUnannounced"> = await store.read("countUnannounced", after);
       if (after === 0n && slice.last === undefined) return;
@@ -111,10 +112,8 @@ export class Retention implements Background {
       after = slice.last;
     }
     const removeAt = clock.now() + this.#period;
-    await alertExpiringDeadLetters(
-      this.core,
-      [...groups.values()].map((group) => ({ ...group, removeAt })),
-    );
+    const announced = [...groups.values()].filter(({ app }) => app.kind !== "alerts");
+    await this.core.one(Alerter).raise(announced.map((group) => expiringAlert(group, clock.now(), removeAt)));
     for (let after: Key | undefined = 0n; after !== undefined; yield) {
       ({ result: after } = await store.write("markAnnounced", { after, removeAt }));
     }

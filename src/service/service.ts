@@ -1,10 +1,13 @@
-import type { AppRoute } from "../delivery/endpoint-route.ts";
+import type { AppRoute, EndpointRoute } from "../delivery/endpoint-route.ts";
 import type { TokenRecord } from "../model/access.ts";
 import { type Claim, idempotencyClaim } from "../model/claims.ts";
-import { HookwrightError, notFound } from "../model/errors.ts";
+import { badRequest, notFound } from "../model/errors.ts";
+import { addressOfAttempt } from "../model/ids.ts";
 import { ALERTS_APP, type ApplicationKind, type EndpointRecord } from "../model/records.ts";
+import type { ListedAttempt } from "../store/operations/history.ts";
 import type { ListedMessage } from "../store/operations/messages.ts";
 import type { Args, Result, WriteName } from "../store/store.ts";
+import { reaches, unknownApp } from "./binding.ts";
 import type { Core } from "./core.ts";
 import type { Presenter } from "./presenter.ts";
 
@@ -24,9 +27,6 @@ export interface Saved<T> {
   created: boolean;
 }
 
-const EDIT_TRIES = 20;
-const KIND_NAMES = { tenant: "Application", source: "Source", alerts: "Application" } as const;
-
 /** A resource's operations, for one caller and one kind of application. It holds no state, so it is made freely. */
 export abstract class Service {
   constructor(
@@ -45,7 +45,7 @@ export abstract class Service {
     return this.cachedApp(name);
   }
 
-  /** Up to a second old; for paths whose commit checks the revision. */
+  /** Of any age; for paths whose commit checks the revision. */
   protected async cachedApp(name: string): Promise<AppRoute> {
     const { routes } = this.core;
     return this.reachable(
@@ -55,11 +55,25 @@ export abstract class Service {
   }
 
   protected reachable(name: string, app: AppRoute | undefined): AppRoute {
-    const bound = this.caller.token?.appKey ?? undefined;
-    if (app && (bound === undefined || bound === app.record.key)) return app;
-    throw notFound(KIND_NAMES[this.kind], String(name));
+    if (app && reaches(this.caller.token, app)) return app;
+    throw unknownApp(this.kind, String(name));
   }
 
+  /** The endpoint as it is now, on any node, with its rules and its signer. */
+  protected async route(app: string, endpoint: string): Promise<EndpointRoute> {
+    const { endpoints } = await this.app(app);
+    const route = endpoints.find(({ record }) => record.id === endpoint || record.uid === endpoint);
+    if (!route) throw notFound("Endpoint", String(endpoint));
+    return route;
+  }
+
+  protected async enabledRoute(app: string, endpoint: string): Promise<EndpointRoute> {
+    const route = await this.route(app, endpoint);
+    if (route.record.disabledReason === null) return route;
+    throw badRequest("The endpoint is disabled: enable it first", "endpoint_disabled");
+  }
+
+  /** From the database, since its health changes without a revision. */
   protected async endpoint(app: AppRoute, name: string): Promise<EndpointRecord> {
     const endpoint = await this.core.store.read("findEndpoint", { appKey: app.record.key, name });
     if (!endpoint) throw notFound("Endpoint", name);
@@ -70,6 +84,14 @@ export abstract class Service {
     const message = await this.core.store.read("findMessage", { appKey: app.record.key, name, withContent });
     if (!message) throw notFound("Message", name);
     return message;
+  }
+
+  protected async attempt(app: AppRoute, message: string, id: string): Promise<ListedAttempt> {
+    const { key } = await this.message(app, message);
+    const address = addressOfAttempt(id);
+    const attempt = address?.messageKey === key && (await this.core.store.read("findAttempt", address));
+    if (!attempt) throw notFound("Attempt", id);
+    return attempt;
   }
 
   /**
@@ -90,16 +112,5 @@ export abstract class Service {
     );
     idempotency.done.set(name, index + 1);
     return result;
-  }
-
-  /** Reads, changes and writes again from the start when someone else wrote in between. */
-  protected async edit<T>(attempt: () => Promise<T>): Promise<T> {
-    for (let tries = 1; ; tries++) {
-      try {
-        return await attempt();
-      } catch (error) {
-        if (tries === EDIT_TRIES || !(error instanceof HookwrightError) || error.code !== "edit_conflict") throw error;
-      }
-    }
   }
 }

@@ -86,7 +86,7 @@ export class Services<Events = AnyEvents> {
   }
 
   get sources(): Sources {
-    return new Sources(...this.#parts);
+    return new Sources(this.#parts[0], this.#parts[1]);
   }
 
   get tokens(): Tokens {

@@ -5,11 +5,13 @@ import type { SessionOut } from "../model/schemas/access.ts";
 import { publicUrlOf } from "../model/settings.ts";
 import { HOUR } from "../model/units.ts";
 import { VERSION } from "../model/version.ts";
-import { Authenticator, CONFIGURED, generateToken, hashToken } from "./authenticator.ts";
-import { appByKey, boundView } from "./binding.ts";
+import { Authenticator, CONFIGURED } from "./authenticator.ts";
+import { appByKey } from "./binding.ts";
 import { Branding } from "./branding.ts";
 import type { Core } from "./core.ts";
 import { Guesses } from "./guesses.ts";
+import { generateToken, hashToken } from "./token-issue.ts";
+import { boundView } from "./views.ts";
 
 export const SESSION_LIFETIME = 12 * HOUR;
 
@@ -25,7 +27,8 @@ export class Sessions {
     const { cipher, clock, store } = this.core;
     const digest = hashToken(token.trim());
     const record = await this.#guesses.inTurn(address, () => this.core.one(Authenticator).find(digest));
-    // Only the token that a person chose can be guessed, so only that one is held back.
+    // Only the token that a person chose can be guessed, so only that one is held back. A bearer token never is:
+    // a stranger behind the same proxy could stop all sending.
     if (!record || (record.id === CONFIGURED && this.#guesses.exhausted(address)))
       throw this.#guesses.refuse(address, digest);
     if (record.role !== "admin" && record.role !== "support")

@@ -1,7 +1,7 @@
 import { permits } from "../model/access.ts";
-import { dateAt, formatDate } from "../model/dates.ts";
-import { HookwrightError, invalid } from "../model/errors.ts";
-import { type Key, LAST_KEY, timeOfKey } from "../model/ids.ts";
+import { formatDate } from "../model/dates.ts";
+import { invalid } from "../model/errors.ts";
+import { timeOfKey } from "../model/ids.ts";
 import type { ApplicationRecord } from "../model/records.ts";
 import type { Page } from "../model/schemas/common.ts";
 import type { MessageOut } from "../model/schemas/messages.ts";
@@ -21,12 +21,16 @@ import {
 import { SECOND } from "../model/units.ts";
 import { listProviders } from "../signing/provider-info.ts";
 import type { ApplicationFields } from "../store/operations/applications.ts";
+import { appByName } from "./binding.ts";
 import type { Core } from "./core.ts";
-import { idCursor, paginate } from "./paging.ts";
+import { createUnlessFound, edit } from "./edit.ts";
+import { idCursor, keyCursor, paginate } from "./paging.ts";
 import { editedSource, newIngestToken, openSource } from "./receiving/source-config.ts";
+import { DUPLICATE, GAP, SourceCounts } from "./receiving/source-counts.ts";
 import { addressOf, providerView, sourceView } from "./receiving/source-views.ts";
-import { DUPLICATE, GAP, Tallies } from "./receiving/tallies.ts";
+import { stillValid } from "./rotation.ts";
 import { type Caller, type Saved, Service } from "./service.ts";
+import { windowOf } from "./time-window.ts";
 import { checkedMetadata, validate, validateQuery } from "./validate.ts";
 import { messageView } from "./views.ts";
 
@@ -36,7 +40,7 @@ const isRejection = ({ name }: { name: string }): boolean => name !== DUPLICATE 
 
 /** Where webhooks come in. `source` is always an id or a uid. Its events and endpoints are under `inbox`. */
 export class Sources extends Service {
-  constructor(core: Core, caller: Caller, _kind?: unknown) {
+  constructor(core: Core, caller: Caller) {
     super(core, caller, "source");
   }
 
@@ -57,7 +61,6 @@ export class Sources extends Service {
   }
 
   async get(source: string): Promise<SourceOut> {
-    await this.core.one(Tallies).flush();
     return this.#view((await this.app(source)).record);
   }
 
@@ -78,18 +81,9 @@ export class Sources extends Service {
   async replace(source: string, input: SourceIn): Promise<Saved<SourceOut>> {
     const byId = source.startsWith("src_");
     const whole = { ...input, uid: validate(SourceIn, input).uid ?? (byId ? null : source) };
-    const exists = async (): Promise<boolean> => {
-      await this.core.revisions.refresh();
-      return (await this.core.routes.byName("source", source)) !== undefined;
-    };
-    if (!byId && !(await exists())) {
-      try {
-        return { value: await this.create(whole), created: true };
-      } catch (error) {
-        // Several processes that start together all try to create it.
-        if (!(error instanceof HookwrightError) || error.status !== 409 || !(await exists())) throw error;
-      }
-    }
+    const find = (): Promise<unknown> => appByName(this.core, "source", source);
+    const made = !byId && (await createUnlessFound(find, () => this.create(whole)));
+    if (made) return { value: made, created: true };
     const value = await this.#change(source, { ...whole, metadata: input.metadata ?? {} }, "provider" in input);
     return { value, created: false };
   }
@@ -109,14 +103,12 @@ export class Sources extends Service {
   async rotateToken(source: string, input: RotateTokenIn = {}): Promise<RotateTokenOut> {
     const { cipher, clock, settings } = this.core;
     const { gracePeriodSeconds } = validate(RotateTokenIn, input);
-    const after = await this.edit(async () => {
+    const after = await edit(async () => {
       const before = (await this.app(source)).record;
       const { secrets } = openSource(cipher, before);
       const now = clock.now();
       const end = now + (gracePeriodSeconds ?? INGEST_TOKEN_OVERLAP / SECOND) * SECOND;
-      const old = secrets.tokens
-        .map(({ token, expiresAt = end }) => ({ token, expiresAt: Math.min(expiresAt, end) }))
-        .filter(({ expiresAt }) => expiresAt > now);
+      const old = stillValid(secrets.tokens, now, end);
       const fields = { secrets: cipher.seal({ ...secrets, tokens: [{ token: newIngestToken() }, ...old] }) };
       const refusal =
         old.length > MOST_OLD_TOKENS
@@ -160,15 +152,13 @@ export class Sources extends Service {
     const { withContent = true } = query;
     const selection = {
       appKey: (await this.app(source)).record.key,
-      since: dateAt(["query", "since"], query.since),
-      until: dateAt(["query", "until"], query.until),
+      ...windowOf(query, "query"),
       withContent,
     };
     let onward: Partial<Page<MessageOut>> = {};
     const page = await paginate(query, {
       descending: true,
-      parse: (cursor): Key | undefined =>
-        /^\d{1,19}$/.test(cursor) && BigInt(cursor) <= LAST_KEY ? BigInt(cursor) : undefined,
+      parse: keyCursor,
       read: async (range) => {
         const { scannedTo, ...listing } = await this.core.store.read("listUnhandled", { ...range, ...selection });
         if (scannedTo) onward = range.descending ? { iterator: `${scannedTo}` } : { prevIterator: `-${scannedTo}` };
@@ -182,12 +172,12 @@ export class Sources extends Service {
 
   async #flushedKey(source: string): Promise<number> {
     const { record } = await this.app(source);
-    await this.core.one(Tallies).flush();
+    await this.core.one(SourceCounts).flush();
     return record.key;
   }
 
   #change(source: string, input: SourcePatch, whole: boolean): Promise<SourceOut> {
-    return this.edit(async () => {
+    return edit(async () => {
       const before = (await this.app(source)).record;
       const { name = before.name, uid = before.uid } = input;
       const fields = { ...this.#fieldsOf(before, input, whole), name, uid };

@@ -5,11 +5,13 @@ import type { ApplicationRecord } from "../model/records.ts";
 import { type NewTokenOut, TokenIn, type TokenOut } from "../model/schemas/access.ts";
 import { type Page, PageQuery } from "../model/schemas/common.ts";
 import { recordDeed } from "./audit.ts";
-import { CONFIGURED, issueToken } from "./authenticator.ts";
-import { appByKey, boundView, cappedExpiry, chosenApp } from "./binding.ts";
+import { CONFIGURED } from "./authenticator.ts";
+import { appByKey, chosenApp } from "./binding.ts";
 import { idCursor, paginate } from "./paging.ts";
 import { Service } from "./service.ts";
+import { cappedExpiry, issueToken } from "./token-issue.ts";
 import { validate, validateQuery } from "./validate.ts";
+import { boundView } from "./views.ts";
 
 // A misspelt `app` or `expiresAt` must not quietly make a wider token than was meant.
 const ExactTokenIn = { ...TokenIn, additionalProperties: false };
@@ -51,7 +53,7 @@ export class Tokens extends Service {
     const { name, role } = validate<typeof TokenIn>(ExactTokenIn, input);
     const asked = dateAt(["body", "expiresAt"], input.expiresAt) ?? null;
     if (asked !== null && asked <= core.clock.now()) throw invalid(["body", "expiresAt"], "must be in the future");
-    const app = await chosenApp(core, caller.token, input, "body");
+    const app = (await chosenApp(core, caller.token, input, "body"))?.record;
     if (app && role === "metrics")
       throw invalid(["body", "role"], "a metrics token cannot be bound: metrics are of the whole node");
     if (app?.kind === "source" && role === "send")

@@ -4,6 +4,7 @@ import { parseDate } from "../model/dates.ts";
 import { invalid } from "../model/errors.ts";
 import { LIMITS } from "../model/limits.ts";
 import { parseDuration } from "../model/units.ts";
+import { pointerKeys } from "./catalog/json.ts";
 
 let ajv: Ajv | undefined;
 const validators = new WeakMap<TSchema, ValidateFunction>();
@@ -35,10 +36,7 @@ function explain({ keyword, params, message, parentSchema }: ErrorObject): strin
 }
 
 function refusal(error: ErrorObject, root: string[]): Error {
-  const steps = error.instancePath.split("/").slice(1);
-  const loc = steps.map((step) =>
-    /^\d+$/.test(step) ? `[${step}]` : step.replaceAll("~1", "/").replaceAll("~0", "~"),
-  );
+  const loc = pointerKeys(error.instancePath).map((key) => (/^\d+$/.test(key) ? `[${key}]` : key));
   const field = error.params.missingProperty ?? error.params.additionalProperty;
   return invalid([...root, ...loc, ...(field ? [field] : [])], explain(error));
 }

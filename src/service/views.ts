@@ -14,6 +14,7 @@ import {
 } from "../model/records.ts";
 import type { ApplicationOut } from "../model/schemas/applications.ts";
 import type { BackoffText, EndpointOut } from "../model/schemas/endpoints.ts";
+import type { AppRef } from "../model/schemas/insight.ts";
 import {
   type AttemptOut,
   type DeliveryStanding,
@@ -39,6 +40,14 @@ export function applicationView(app: ApplicationRecord): ApplicationOut {
     createdAt: formatDate(app.createdAt),
     updatedAt: formatDate(app.updatedAt),
   };
+}
+
+export function appRef({ id, uid, name, kind }: AppRef): AppRef {
+  return { id, uid, name, kind };
+}
+
+export function boundView(app: ApplicationRecord | undefined): AppRef | null {
+  return app ? appRef(app) : null;
 }
 
 function backoffView({ first, factor, cap, attempts }: Backoff): BackoffText {

@@ -1,5 +1,4 @@
 import type { Role } from "../model/access.ts";
-import { forbidden } from "../model/errors.ts";
 import { MASK, maskUrl } from "../model/masking.ts";
 import type { Core } from "./core.ts";
 import { InternalUrls } from "./internal-urls.ts";
@@ -39,25 +38,4 @@ export async function withheld(core: Core, role: Role, value: unknown): Promise<
   if (role === "portal" && view.response && "responseStatusCode" in view && (await answeredInternally(core, view)))
     view.response = MASK;
   return view;
-}
-
-/**
- * Refuses a portal token more than a look at what belongs to the operator. Without a `name` the request is about all
- * of the application's endpoints. `headers` says that it would read or set custom headers.
- */
-export async function refuseOperatorsEndpoint(
-  core: Core,
-  appKey: number,
-  name: unknown,
-  headers: boolean,
-): Promise<void> {
-  for (const { record, config } of (await core.routes.byKey(appKey))?.endpoints ?? []) {
-    if (name && name !== record.id && name !== record.uid) continue;
-    if (record.kind === "handler")
-      throw forbidden("A handler is the operator's own code, so only the operator can manage it and its deliveries");
-    if (headers && record.kind === "http" && !config.customerOwned && (await core.one(InternalUrls).has(record.url)))
-      throw forbidden(
-        "This endpoint is on the operator's own network, so only the operator can see or set its headers",
-      );
-  }
 }

@@ -98,7 +98,9 @@ describe("the operator's brand", () => {
 
   test("comes with the session, the logo typed by its content", async () => {
     const svg = '\ufeff<?xml version="1.0"?>\r\n<!-- logo -->\r\n<svg xmlns="http://www.w3.org/2000/svg"/>';
-    const { api } = await startNode("sqlite", { brandName: "Acme", brandColor: "0A66C2", brandLogo: logoFile(svg) });
+    const brandLogo = logoFile(svg);
+    const { api } = await startNode("sqlite", { brandName: "Acme", brandColor: "0A66C2", brandLogo });
+    writeFileSync(brandLogo, "changed since the start");
     const logo = `data:image/svg+xml;base64,${Buffer.from(svg).toString("base64")}`;
     expect((await api("GET", "auth/session")).body.brand).toEqual({ name: "Acme", color: "#0A66C2", logo });
   });

@@ -3,7 +3,7 @@ import { Svix as SvixV1 } from "svix-v1";
 import { describe, expect, test } from "vitest";
 import type { AppPortalAccessIn } from "../../src/model/schemas/access.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../../src/model/units.ts";
-import { Authenticator, hashToken } from "../../src/service/authenticator.ts";
+import { createFirstToken, hashToken } from "../../src/service/token-issue.ts";
 import { apiClient, DATABASES, startNode, type TestNode, TOKEN } from "../support/harness.ts";
 import { until } from "../support/until.ts";
 
@@ -124,7 +124,7 @@ describe.each(DATABASES)("tokens on %s", (kind) => {
     const { data } = await node.hooks.tokens.list();
     expect(data).toHaveLength(1);
     await node.hooks.tokens.revoke(data[0]?.id as string);
-    const made = await Promise.all([node, second].map(({ core }) => core.one(Authenticator).createFirstToken()));
+    const made = await Promise.all([node, second].map(({ core }) => createFirstToken(core)));
     expect(made.filter(Boolean)).toHaveLength(1);
     expect(await statusOf(node, made.find(Boolean) as string)).toBe(200);
   });

@@ -1,4 +1,4 @@
-import { hashToken } from "../../src/service/authenticator.ts";
+import { hashToken } from "../../src/service/token-issue.ts";
 import type { TestNode } from "../support/harness.ts";
 import { until } from "../support/until.ts";
 import { postSigned } from "./support.ts";

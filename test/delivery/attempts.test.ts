@@ -74,6 +74,17 @@ describe.each(DATABASES)("attempts on %s", (kind) => {
     expect(await signers()).toEqual([false, false, true]);
   });
 
+  test("the last rotation that fits can be repeated with its idempotency key", async () => {
+    const node = await startEngine(kind, { start: false });
+    const { id } = await node.endpoint("http://127.0.0.1:1/");
+    for (let count = 1; count < 9; count++) await node.hooks.endpoints.rotateSecret("acme", id);
+    const rotate = async (key: string) =>
+      (await node.api("POST", `app/acme/endpoint/${id}/secret/rotate`, {}, { "idempotency-key": key })).status;
+    const first = await rotate("last");
+    expect(first).toBeLessThan(300);
+    expect([await rotate("last"), await rotate("one more")]).toEqual([first, 400]);
+  });
+
   test("Retry-After can lengthen the wait, up to a cap, and never shortens it", async () => {
     const node = await startEngine(kind, { retrySchedule: "1m" });
     const asked = {

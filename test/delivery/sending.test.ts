@@ -69,6 +69,21 @@ describe.each(DATABASES)("sending on %s", (kind) => {
     expect((await hooks.messages.list("acme")).data).toMatchObject([{ id }]);
   });
 
+  test("once an application has no rate, its backlog is not held for the node that had the lease", async () => {
+    const node = await startEngine(kind);
+    const receiver = await startReceiver(() => 500);
+    await node.endpoint(receiver.url, { retrySchedule: "1h" });
+    await node.endpoint(receiver.url, { retrySchedule: "1h", maxConcurrency: 1 });
+    await node.hooks.applications.update("acme", { throttleRate: 100 });
+    await node.send();
+    await node.attempted(2);
+    const heldForOthers = async () =>
+      (await node.core.store.read("pulse", { revision: 0, owner: 0, after: 0 })).waiting.map(({ held }) => held);
+    expect(await heldForOthers()).toEqual([1, 1]);
+    await node.hooks.applications.update("acme", { throttleRate: null });
+    expect(await heldForOthers()).toEqual([0, 1]);
+  });
+
   test("the whole default schedule runs, jittered, into a dead letter that resend revives", async () => {
     const node = await startEngine(kind);
     const receiver = await startReceiver(() => 500);

@@ -226,7 +226,7 @@ describe("sources", () => {
   });
 
   test("handshakes are answered, and are no events", async () => {
-    const { hooks } = await startNode("sqlite", { start: false });
+    const { hooks, core } = await startNode("sqlite", { start: false });
     const urlOf = async (provider, fields) =>
       (await hooks.sources.upsert({ uid: provider, provider, ...fields })).ingestUrl;
     const body = '{"type":"url_verification","challenge":"abc"}';
@@ -239,12 +239,22 @@ describe("sources", () => {
     expect((await fetch(svix, { method: "POST", headers })).status).toBe(204);
 
     const notion = await urlOf("notion", {});
-    await fetch(notion, { method: "POST", body: '{"verification_token":"secret_1"}' });
+    const handshake = () => fetch(notion, { method: "POST", body: '{"verification_token":"secret_1"}' });
+    vi.spyOn(core.revisions, "write").mockRejectedValueOnce(unavailable("The database is away"));
+    expect([(await handshake()).status, (await handshake()).status]).toEqual([503, 200]);
     expect(await hooks.sources.get("notion")).toMatchObject({ verificationToken: "secret_1", hasSecret: false });
     expect((await post(notion, { provider: "notion", secret: "secret_1" })).ok).toBe(false);
     expect(await hooks.sources.update("notion", { secret: "secret_1" })).toMatchObject({ verificationToken: null });
     for (const uid of ["slack", "meta", "svix", "notion"])
       expect((await hooks.inbox.messages.list(uid)).data).toEqual([]);
+  });
+
+  test("a change of provider keeps the other settings, but never `unsigned`", async () => {
+    const { sources } = (await startNode("sqlite", { start: false })).hooks;
+    const settings = { eventId: "id", schemas: { "*": { type: "object" } } };
+    await sources.create({ uid: "in", provider: "github", unsigned: true, ...settings });
+    const changed = await sources.update("in", { provider: "stripe", secret: "s" });
+    expect(changed).toMatchObject({ ...settings, hasSecret: true, unsigned: false });
   });
 
   test("a source that could not be verified is refused with the cause", async () => {

@@ -23,7 +23,7 @@ test("a PostgreSQL transaction that hangs is rolled back at its time-out, so tha
 });
 
 test("a mistake in a handler's declaration shows at once", async () => {
-  const { hooks } = await shop("sqlite");
+  const { hooks, core } = await shop("sqlite");
   const on =
     (options, pattern = "a") =>
     () =>
@@ -38,6 +38,10 @@ test("a mistake in a handler's declaration shows at once", async () => {
   expect(on({ name: "b", order: { kind: "action", time: () => 1 } })).toThrow(/sequence/);
   hooks.on("shpo", "*", () => {});
   await expect(hooks.start()).rejects.toThrow('Source "shpo" not found');
+  expect(core.dispatcher.stopping).toBe(true);
+  await hooks.sources.create({ uid: "shpo", provider: "stripe", secret: "s" });
+  await hooks.start();
+  expect(core.dispatcher.stopping).toBe(false);
 });
 
 test("a handler that was never started is pointed out, once", async () => {

@@ -79,6 +79,25 @@ describe.each(DATABASES)("order on %s", (kind) => {
     expect([await books.balance(), (await slow.hooks.sources.stats("shop")).superseded]).toEqual([2, 1]);
   });
 
+  test("the wait for a resource's turn is not counted in a handler's time-out", async () => {
+    const node = await shop(kind);
+    const running = [];
+    const handler = () => new Promise((resolve) => running.push(resolve));
+    const queued = [];
+    const version = (event) => queued.push(event.id) && 1;
+    const order = { kind: "snapshot", resource, time: version };
+    node.hooks.on("shop", "*", handler, { order, timeout: "30s", retrySchedule: [] });
+    await node.hooks.start();
+    for (const id of ["a", "b"]) await node.event(id, "order.updated", { of: "o_1" });
+    await until(() => queued.length === 2);
+    for (const index of [0, 1]) {
+      await until(() => running[index]);
+      node.clock.advance(20_000);
+      running[index]();
+    }
+    expect((await node.attempted(2)).map(({ attempt }) => attempt.cause)).toEqual([null, null]);
+  });
+
   test("actions wait for their predecessors without using attempts, for a bounded time, and none is skipped", async () => {
     const node = await shop(kind);
     const ran = [];

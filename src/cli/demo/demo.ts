@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Hookwright } from "../../index.ts";
-import { generateToken } from "../../service/authenticator.ts";
+import { generateToken } from "../../service/token-issue.ts";
 import type { Cli } from "../frame/cli.ts";
 import { bold, cyan, dim, formatCount } from "../frame/text.ts";
 import { listenOn } from "../serve.ts";

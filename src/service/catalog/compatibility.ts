@@ -2,7 +2,7 @@ import { canonical } from "./json.ts";
 import { type NormalSchema, normalize, type Schema } from "./normalize.ts";
 import { ALL_TYPES, type Variant, variantsOf } from "./variants.ts";
 
-export const MAX_REPORTED_CHANGES = 50;
+const MAX_REPORTED_CHANGES = 50;
 const MAX_STEPS = 500_000;
 const MAX_DEPTH = 200;
 

@@ -3,7 +3,7 @@ import { invalid } from "../../model/errors.ts";
 
 export const MAX_DOCUMENT_LENGTH = 16 * 1024 * 1024;
 /** Reading YAML is far slower than reading JSON, and nothing else runs meanwhile. */
-export const MAX_YAML_LENGTH = 2 * 1024 * 1024;
+const MAX_YAML_LENGTH = 2 * 1024 * 1024;
 
 /** Reads JSON or YAML. Errors give the line. */
 export function parseJsonOrYaml(raw: string, loc: string[]): unknown {

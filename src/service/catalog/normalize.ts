@@ -5,7 +5,7 @@ import { mapSubschemas } from "./subschemas.ts";
 
 export const MAX_SCHEMA_LENGTH = 512 * 1024;
 export const MAX_SCHEMA_DEPTH = 64;
-export const MAX_SUBSCHEMAS = 5_000;
+const MAX_SUBSCHEMAS = 5_000;
 /** Subschemas that one value may be put to, once references are followed. */
 const MAX_EXPANSION = 20_000;
 

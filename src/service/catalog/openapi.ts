@@ -5,7 +5,7 @@ import { checkSize, childOf, isObject, type JsonObject, pointerKeys } from "./js
 import { MAX_SCHEMA_DEPTH, MAX_SCHEMA_LENGTH } from "./normalize.ts";
 import { mapSubschemas } from "./subschemas.ts";
 
-export const MAX_IMPORTED_TYPES = 2_000;
+const MAX_IMPORTED_TYPES = 2_000;
 /** Every schema carries its own copy of the components that it uses. */
 const MAX_IMPORTED_LENGTH = 32 * 1024 * 1024;
 const NAME = /^[\w.-]{1,256}$/;

@@ -4,9 +4,9 @@ import { childOf, pointerKeys } from "./json.ts";
 import { type NormalSchema, normalize, type SchemaObject } from "./normalize.ts";
 import { createValidator, linearPattern } from "./validator.ts";
 
-export const MAX_PATTERN_LENGTH = 1_024;
+const MAX_PATTERN_LENGTH = 1_024;
 /** References followed for one value. Recursive alternatives can need exponentially many, whatever the schema's size. */
-export const MAX_REFERENCE_STEPS = 1_000_000;
+const MAX_REFERENCE_STEPS = 1_000_000;
 
 const ASSERTIONS_META_SCHEMA = "https://json-schema.org/draft/2020-12/meta/validation";
 const metaSchemas = new Ajv2020({ validateSchema: false });

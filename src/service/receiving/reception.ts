@@ -6,10 +6,11 @@ import type { Inbound, InboundEvent, PreparedSource } from "../../signing/inboun
 import { VerificationError } from "../../signing/verification-error.ts";
 import { traceOfAccept } from "../../telemetry/tracing.ts";
 import type { Core } from "../core.ts";
+import { edit } from "../edit.ts";
 import { compileChecks, type EventCheck } from "./event-checks.ts";
 import { type CheckedEvent, Inbox } from "./inbox.ts";
 import { openSource, prepare, type SourceSecrets } from "./source-config.ts";
-import { DUPLICATE, Tallies } from "./tallies.ts";
+import { DUPLICATE, SourceCounts } from "./source-counts.ts";
 
 /** A request whose body has not been read yet. */
 export interface Arrival {
@@ -44,11 +45,11 @@ function refusalOf(error: unknown): unknown {
 export class Reception {
   readonly #doors = new WeakMap<AppRoute, Door>();
   readonly #inbox: Inbox;
-  readonly #tallies: Tallies;
+  readonly #counts: SourceCounts;
 
   constructor(private readonly core: Core) {
     this.#inbox = core.one(Inbox);
-    this.#tallies = core.one(Tallies);
+    this.#counts = core.one(SourceCounts);
   }
 
   /** Throws a `HookwrightError` with the status to answer. */
@@ -75,7 +76,7 @@ export class Reception {
           await revisions.refresh();
           if (source.stale) continue;
         }
-        this.#tallies.reject(source.record, refusal, headers);
+        this.#counts.reject(source.record, refusal, headers);
         throw refusal;
       }
     }
@@ -100,16 +101,30 @@ export class Reception {
 
   async #take(source: AppRoute, inbound: Inbound, headers: RequestHeaders): Promise<Reply> {
     if (inbound.kind === "handshake") {
-      if (inbound.verificationToken) this.#tallies.noteVerificationToken(source.record, inbound.verificationToken);
+      if (inbound.verificationToken) await this.#saveVerificationToken(source, inbound.verificationToken);
       return inbound.reply;
     }
     // One bad event of a batch does not cost its neighbours their place.
     const { valid, refusal } = this.check(source, inbound.events);
     const trace = traceOfAccept(headers.traceparent as string | undefined);
     const stored = await this.#inbox.store(source, valid, trace === undefined ? undefined : { trace });
-    if (stored < valid.length) this.#tallies.count(source.record, DUPLICATE, valid.length - stored);
+    if (stored < valid.length) this.#counts.count(source.record, DUPLICATE, valid.length - stored);
     if (refusal) throw refusal;
     return inbound.reply;
+  }
+
+  /** It is sent once, so it is on disk before the answer. A source that has its secret takes none. */
+  #saveVerificationToken({ record }: AppRoute, verificationToken: string): Promise<void> {
+    const { revisions, routes, cipher } = this.core;
+    return edit(async () => {
+      await revisions.refresh();
+      const before = (await routes.byKey(record.key))?.record;
+      if (!before) throw notFound("Source", record.uid ?? record.id);
+      const { secrets } = openSource(cipher, before);
+      if (secrets.secret !== undefined) return;
+      const fields = { secrets: cipher.seal({ ...secrets, verificationToken }) };
+      await revisions.write("updateSource", { before, fields });
+    });
   }
 
   #checkToken({ secrets }: Door, given: string): void {

@@ -14,7 +14,7 @@ import { validate } from "../validate.ts";
 import { type CheckedEvent, Inbox } from "./inbox.ts";
 import { Reception } from "./reception.ts";
 import { describeError } from "./runner.ts";
-import { GAP, printable, Tallies } from "./tallies.ts";
+import { GAP, printable, SourceCounts } from "./source-counts.ts";
 
 export interface ReconciledEvent {
   /** The id that the provider's webhook has or would have had, so that only one of the two is handled. */
@@ -177,7 +177,7 @@ export class Reconciler {
     const fresh: CheckedEvent[] = [];
     for (const event of valid) if (!(await this.isOutdated(source, event))) fresh.push(event);
     const gaps = await core.one(Inbox).store(source, fresh, { reconciled: true });
-    if (gaps > 0) core.one(Tallies).count(record, GAP, gaps);
+    if (gaps > 0) core.one(SourceCounts).count(record, GAP, gaps);
     if (refusal) throw refusal;
     return gaps;
   }

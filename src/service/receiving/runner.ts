@@ -1,5 +1,6 @@
 import type { EndpointRoute } from "../../delivery/endpoint-route.ts";
 import type { AttemptResult, Carrier, Job, Transport } from "../../delivery/job.ts";
+import type { Timer } from "../../model/clock.ts";
 import { timeOfKey } from "../../model/ids.ts";
 import { asBuffer, type MessageDetails, type WholeMessage } from "../../model/records.ts";
 import { formatDuration } from "../../model/units.ts";
@@ -23,6 +24,8 @@ interface Run {
   over: Promise<unknown>;
   /** It waits for an earlier run on the same resource. */
   isQueued: boolean;
+  /** The time-out counts from the latest call. */
+  startTimer(): void;
 }
 
 const LONGEST_ANSWER = 2000;
@@ -79,26 +82,31 @@ export class Runner implements Carrier {
     const over = new Promise<AttemptResult>((resolve) => {
       finish = resolve;
     });
-    const run: Run = { job, route, traceparent, signal: controller.signal, over, isQueued: false };
-    const timer = clock.after(route.timeout, () => {
-      const text = `The handler took longer than ${formatDuration(route.timeout)}`;
-      finish(run.isQueued ? postponed(0) : answer(0, text, "timeout"));
-      controller.abort(new DOMException(text, "TimeoutError"));
-    });
+    let timer: Timer | undefined;
+    const startTimer = (): void => {
+      timer?.cancel();
+      timer = clock.after(route.timeout, () => {
+        const text = `The handler took longer than ${formatDuration(route.timeout)}`;
+        finish(run.isQueued ? postponed(0) : answer(0, text, "timeout"));
+        controller.abort(new DOMException(text, "TimeoutError"));
+      });
+    };
+    const run: Run = { job, route, traceparent, signal: controller.signal, over, isQueued: false, startTimer };
+    startTimer();
     void over.then((result) => {
-      timer.cancel();
+      timer?.cancel();
       done(result);
     });
     // A later turn, so that the provider has its acknowledgement first.
     clock.soon(() => void this.#attempt(run).then(finish, (error: unknown) => finish(this.#failure(run, error))));
   };
 
-  /** Whether this handler would skip the event, were it stored. */
-  async wouldSkip(message: WholeMessage, details: MessageDetails): Promise<boolean> {
+  /** Whether this handler would skip the reconciled event, were it stored. */
+  async wouldSkip(message: WholeMessage): Promise<boolean> {
     const { readVersion, sequence } = this.declaration;
     if (!readVersion || sequence) return false;
     // What cannot be read is stored, and becomes a dead letter that says why.
-    const version = await this.#eventOf(message, details)
+    const version = await this.#eventOf(message, { reconciled: true })
       .then(readVersion)
       .catch(() => undefined);
     return version !== undefined && this.#isOutdated(message, version);
@@ -117,10 +125,14 @@ export class Runner implements Carrier {
     if (!version) return this.#call(run, event, mark);
 
     const earlier = this.core.one(ResourceTurns).take(`${appKey} ${version.scope}\n${version.resource}`, run.over);
-    run.isQueued = true;
-    await earlier;
-    run.signal.throwIfAborted();
-    run.isQueued = false;
+    if (earlier) {
+      run.isQueued = true;
+      await earlier;
+      // The wait is not the handler's time, so a run that began now would hold up a shutdown for a whole time-out.
+      if (run.signal.aborted || this.core.dispatcher.stopping) return postponed(0);
+      run.isQueued = false;
+      run.startTimer();
+    }
     if (sequence) return this.#callInSequence(run, event, mark, version, sequence.first);
     if (!(await this.#isOutdated(message, version))) return this.#call(run, event, mark);
     // Versions only grow, so the mark finds the same, and records it.

@@ -78,14 +78,15 @@ function check(source: StoredSource, secretAt: string[]): void {
 
 /**
  * Null clears a field. A setting that is left out stays, unless `whole`. A secret that is left out stays as long as
- * the provider does, since no answer ever shows it.
+ * the provider does, since no answer ever shows it. `unsigned` too ends with its provider.
  */
 export function editedSource(before: StoredSource | undefined, input: SourcePatch, whole: boolean): StoredSource {
   const given = { ...input.config, ...input };
   const config: SourceConfig = providerFor(input, before?.config);
   const kept = JSON.stringify(config.provider) === JSON.stringify(before?.config.provider) ? before : undefined;
   for (const name of SETTINGS) {
-    const value = given[name] === undefined && !whole ? kept?.config[name] : given[name];
+    const earlier = name === "unsigned" ? kept : before;
+    const value = given[name] === undefined && !whole ? earlier?.config[name] : given[name];
     if (value !== undefined && value !== null) Object.assign(config, { [name]: value });
   }
   // JSON has no Infinity.

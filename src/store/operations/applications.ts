@@ -1,6 +1,6 @@
 import { type Expression, type ExpressionBuilder, type SqlBool, sql } from "kysely";
 import { conflict, notFound } from "../../model/errors.ts";
-import type { ApplicationKind, ApplicationRecord, EndpointRecord } from "../../model/records.ts";
+import { type ApplicationKind, type ApplicationRecord, type EndpointRecord, isExclusive } from "../../model/records.ts";
 import type { Session } from "../session.ts";
 import type { Tables } from "../tables.ts";
 import { revise } from "./installation.ts";
@@ -61,12 +61,28 @@ async function findByUid(
     .executeTakeFirst();
 }
 
+/** Frees the endpoints that needed a lease only for their application's rate. A new version tells the holders. */
+async function releaseEndpoints({ db, oneOf }: Session, app: ApplicationRecord): Promise<void> {
+  const endpoints = await db
+    .selectFrom("endpoints")
+    .select(["key", "ordered", "config"])
+    .where("appKey", "=", app.key)
+    .where("deletedAt", "is", null)
+    .execute();
+  const keys = endpoints.filter((row) => !isExclusive(row, JSON.parse(row.config), app)).map(({ key }) => key);
+  const leases = keys.map((key) => `endpoint ${key}`);
+  await db.updateTable("endpoints").set({ version: sql`version + 1` }).where(oneOf("key", keys)).execute();
+  await db.deleteFrom("leases").where(oneOf("name", leases)).execute();
+}
+
 async function updateApplication(
   session: Session,
   { key, kind, fields }: { key: number; kind: ApplicationKind; fields: Partial<ApplicationFields> },
 ): Promise<ApplicationRecord> {
   const namesake = await findByUid(session, kind, fields.uid);
   if (namesake && namesake.key !== key) throw conflict(`The uid "${fields.uid}" is taken`);
+  const stored = session.db.selectFrom("applications").select("throttleRate").where("key", "=", key);
+  const before = await stored.forUpdate().executeTakeFirst();
   const app = await session.db
     .updateTable("applications")
     .set({ ...fields, updatedAt: session.now })
@@ -75,6 +91,7 @@ async function updateApplication(
     .returningAll()
     .executeTakeFirst();
   if (!app) throw notFound("Application");
+  if (before?.throttleRate && !app.throttleRate) await releaseEndpoints(session, app);
   await revise(session, key);
   return app;
 }

@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { badRequest, conflict, HookwrightError, notFound } from "../../model/errors.ts";
+import { badRequest, conflict, editConflict, notFound } from "../../model/errors.ts";
 import { type Key, keyAt } from "../../model/ids.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { EndpointRecord, Flag } from "../../model/records.ts";
@@ -23,6 +23,8 @@ export interface EndpointUpdate {
   restart?: boolean;
   /** It no longer needs one decision-maker, so its lease goes. */
   release?: boolean;
+  /** Why it must fail. Only the write refuses, since a repeated request is to get its first answer instead. */
+  refusal?: string;
   /** Dates the ending of what a closed endpoint was owed. */
   endingKey: Key;
 }
@@ -142,14 +144,15 @@ export const endpointWrites = {
 
   async updateEndpoint(
     session: Session,
-    { key, version, fields, restart, release, endingKey }: EndpointUpdate,
+    { key, version, fields, restart, release, refusal, endingKey }: EndpointUpdate,
   ): Promise<{ before: EndpointRecord; after: EndpointRecord; ended: Ended | undefined }> {
     const { db, now } = session;
     const before = await db.selectFrom("endpoints").selectAll().where("key", "=", key).forUpdate().executeTakeFirst();
     if (before?.deletedAt !== null) throw notFound("Endpoint");
     if (version !== undefined && before.version !== version) {
-      throw new HookwrightError(409, "edit_conflict", "The endpoint was changed meanwhile");
+      throw editConflict("The endpoint");
     }
+    if (refusal) throw badRequest(refusal);
     if (fields.uid) await refuseNamesake(session, before.appKey, fields.uid, key);
     const afresh = restart ? { failingSince: null, breakerOpen: 0 as Flag, restarts: before.restarts + 1 } : {};
     const after = await db

@@ -1,4 +1,4 @@
-import { HookwrightError } from "../../model/errors.ts";
+import { editConflict } from "../../model/errors.ts";
 import type { EventTypeRecord } from "../../model/records.ts";
 import { SCOPES } from "../../model/scopes.ts";
 import type { Session } from "../session.ts";
@@ -36,7 +36,7 @@ export const eventTypeWrites = {
         .onConflict((taken) => taken.column("name").doUpdateSet(fields).where("eventTypes.version", "=", version))
         .returningAll()
         .executeTakeFirst();
-      if (!record) throw new HookwrightError(409, "edit_conflict", `The event type "${name}" was changed meanwhile`);
+      if (!record) throw editConflict(`The event type "${name}"`);
       saved.push(record);
     }
     await revise(session, SCOPES.catalog);

@@ -4,7 +4,6 @@ import { OUTCOME } from "../../model/records.ts";
 import { HOUR } from "../../model/units.ts";
 import type { Session } from "../session.ts";
 import { probeAtOnce } from "./deliveries.ts";
-import { findMessage } from "./messages.ts";
 import {
   type EndedAt,
   endPending,
@@ -74,16 +73,6 @@ export async function expungeRange(
     .executeTakeFirst();
   return { last: undefined, count: 0, purged: Number(numUpdatedRows), ended: [] };
 }
-
-export const expungeReads = {
-  async findMessageKeys(session: Session, query: { appKey: number; names: string[] }): Promise<Array<Key | undefined>> {
-    const keys: Array<Key | undefined> = [];
-    for (const name of query.names) {
-      keys.push((await findMessage(session, { appKey: query.appKey, name, withContent: false }))?.key);
-    }
-    return keys;
-  },
-};
 
 export const expungeWrites = {
   async expungeMessages(session: Session, { keys, key }: { keys: Key[]; key: Key }): Promise<Expunged> {

@@ -6,7 +6,7 @@ import { deadLetterReads } from "./dead-letters.ts";
 import { deliveryWrites } from "./deliveries.ts";
 import { endpointReads, endpointWrites } from "./endpoints.ts";
 import { eventTypeReads, eventTypeWrites } from "./event-types.ts";
-import { expungeReads, expungeWrites } from "./expunge.ts";
+import { expungeWrites } from "./expunge.ts";
 import { handlerReads, handlerWrites } from "./handlers.ts";
 import { historyReads } from "./history.ts";
 import { insightReads } from "./insight.ts";
@@ -36,7 +36,6 @@ export const reads = {
   ...deadLetterReads,
   ...endpointReads,
   ...eventTypeReads,
-  ...expungeReads,
   ...handlerReads,
   ...historyReads,
   ...insightReads,

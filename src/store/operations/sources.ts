@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { badRequest, HookwrightError, notFound } from "../../model/errors.ts";
+import { badRequest, editConflict, notFound } from "../../model/errors.ts";
 import type { Key } from "../../model/ids.ts";
 import type { ApplicationRecord } from "../../model/records.ts";
 import type { ReconciliationRecord, RejectionRecord, SourceCount } from "../schema/receiving.ts";
@@ -85,7 +85,7 @@ export const sourceWrites = {
     const stored = await sources.forUpdate().executeTakeFirst();
     if (stored?.deletedAt !== null) throw notFound("Source");
     if (stored.secrets !== before.secrets || stored.config !== before.config || stored.updatedAt !== before.updatedAt) {
-      throw new HookwrightError(409, "edit_conflict", "The source was changed meanwhile");
+      throw editConflict("The source");
     }
     if (refusal) throw badRequest(refusal, "too_many_rotations");
     return applicationWrites.updateApplication(session, { key, kind: "source", fields });

@@ -6,7 +6,6 @@ import type { ApplicationRecord } from "../../model/records.ts";
 import { SECOND } from "../../model/units.ts";
 import type { Tally } from "../../store/operations/sources.ts";
 import type { Core } from "../core.ts";
-import { openSource } from "./source-config.ts";
 
 /** Counted beside the rejections' reasons. */
 export const DUPLICATE = "duplicate";
@@ -38,9 +37,8 @@ export function printable(text: string, maxLength: number): string {
 }
 
 /** What happens at the sources' doors. It is counted in memory and written once a second, whatever strangers send. */
-export class Tallies {
+export class SourceCounts {
   #tallies = new Map<number, Tally>();
-  readonly #verificationTokens = new Map<number, string>();
   #timer: Timer | undefined;
   #flushing: Promise<void> = Promise.resolve();
   #stopped = false;
@@ -80,11 +78,6 @@ export class Tallies {
     });
   }
 
-  noteVerificationToken(source: ApplicationRecord, token: string): void {
-    this.#verificationTokens.set(source.key, token);
-    this.#flushSoon();
-  }
-
   /** Never rejects: what the database does not take is dropped, as the metrics have it already. */
   flush(): Promise<void> {
     this.#timer?.cancel();
@@ -105,17 +98,8 @@ export class Tallies {
   }
 
   async #write(): Promise<void> {
-    const { store, routes, revisions, cipher } = this.core;
     const tallies = this.#tallies;
     this.#tallies = new Map();
-    for (const tally of tallies.values()) await store.write("saveTally", tally);
-    for (const [key, verificationToken] of [...this.#verificationTokens]) {
-      this.#verificationTokens.delete(key);
-      const before = (await routes.byKey(key))?.record;
-      const secrets = before && openSource(cipher, before).secrets;
-      if (!before || secrets?.secret !== undefined) continue;
-      const fields = { secrets: cipher.seal({ ...secrets, verificationToken }) };
-      await revisions.write("updateSource", { before, fields });
-    }
+    for (const tally of tallies.values()) await this.core.store.write("saveTally", tally);
   }
 }
