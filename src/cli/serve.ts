@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { setFlagsFromString } from "node:v8";
 import type { Hookwright, Listening } from "../index.ts";
 import type { Settings } from "../model/settings.ts";
 import { exportTraces } from "../telemetry/otlp.ts";
@@ -23,6 +24,8 @@ export async function listenOn(hooks: Hookwright, { host, port }: Settings): Pro
 }
 
 export async function serve(cli: Cli): Promise<void> {
+  // A request waits for its commit, which V8 can take for a long life. It then keeps them all until a full collection.
+  setFlagsFromString("--no-allocation-site-pretenuring");
   const { out } = cli;
   const stopped = once(cli.interruption(), "abort");
   const settings = cli.settings();

@@ -8,6 +8,7 @@ import { MIB } from "../model/units.ts";
 import type { Ahead, CommitOutcome } from "../store/commit.ts";
 import type { Store } from "../store/store.ts";
 import type { Log } from "../telemetry/log.ts";
+import { Alarm } from "./alarm.ts";
 import { type Acceptance, commitOf, orderKeyOf, type RoutedMessage, type Settlement } from "./commit-rows.ts";
 import type { EndpointRoute } from "./endpoint-route.ts";
 import { freshJob, type Job } from "./job.ts";
@@ -55,6 +56,9 @@ const SHORT_ANSWER = 256;
 const RESULT_PATIENCE = 10;
 /** Under load they let commits pass for this long: written together, they share index pages. */
 const RESULT_GATHERING = 50;
+/** So many requests in one commit mean that more are coming. Their deliveries then start while the next is flushed. */
+const CROWD = 8;
+const HANDING_PATIENCE = 20;
 const GATHER_TURNS = 4;
 const POURING_PER_MS = 1;
 const RETRY_PAUSE = 250;
@@ -75,12 +79,16 @@ export class Committer<Place = unknown> {
   #justAnswered = false;
   #abandoned = false;
   #timer: Timer | undefined;
+  readonly #handing: Array<[Place, Job]> = [];
+  readonly #handingAlarm: Alarm;
   #whenSettled: Array<Pick<Waiting, "reject"> & { resolve(): void }> = [];
 
   constructor(
     private readonly parts: CommitterParts,
     private readonly handover: Handover<Place>,
-  ) {}
+  ) {
+    this.#handingAlarm = new Alarm(parts.clock, () => this.#handOver());
+  }
 
   accept(acceptance: Acceptance): Promise<Verdict> {
     return new Promise((resolve, reject) => {
@@ -110,6 +118,7 @@ export class Committer<Place = unknown> {
 
   /** Resolves when no result is left to write, and rejects when a commit fails first. */
   settled(): Promise<void> {
+    this.#handOver();
     if (!this.#busy && this.#settlements.length === 0) return Promise.resolve();
     return new Promise((resolve, reject) => {
       this.#whenSettled.push({ resolve, reject });
@@ -168,7 +177,9 @@ export class Committer<Place = unknown> {
     });
     let outcome: CommitOutcome;
     try {
-      outcome = await this.parts.store.commit(commit);
+      const writing = this.parts.store.commit(commit);
+      if (this.#handing.length > 0) this.parts.clock.soon(() => this.#handOver());
+      outcome = await writing;
       if (outcome.kind === "collision") this.parts.keys.slot = (await this.parts.store.write("takeSlot", null)).result;
     } catch (error) {
       this.parts.log.warn({ err: error }, "commit failed");
@@ -240,11 +251,19 @@ export class Committer<Place = unknown> {
             continue;
           }
           const job = freshJob(routed, owner, orderKeyOf(endpoint, routed.message));
-          this.handover.fill(place, job, job.orderKey === null ? null : (ahead[ordered++] as Ahead));
+          if (job.orderKey === null) this.#handing.push([place, job]);
+          else this.handover.fill(place, job, ahead[ordered++] as Ahead);
         }
       }
       resolve(COMMITTED);
     }
+    if (batch.length < CROWD) this.#handOver();
+    else this.#handingAlarm.within(HANDING_PATIENCE);
+  }
+
+  #handOver(): void {
+    this.#handingAlarm.cancel();
+    for (const [place, job] of this.#handing.splice(0)) this.handover.fill(place, job, null);
   }
 
   #undo(batch: Waiting[], settlements: Settlement[], places: Array<Place | undefined>): void {

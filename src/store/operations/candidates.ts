@@ -1,5 +1,4 @@
 import { type RawBuilder, type SelectQueryBuilder, sql } from "kysely";
-import type { Key } from "../../model/ids.ts";
 import type { QueueRecord } from "../../model/records.ts";
 import { prepared } from "../prepared.ts";
 import type { Session } from "../session.ts";

@@ -36,6 +36,17 @@ const WIDTHS = PARTS.map((part) => columnsOf(part).length);
 const HELD = `q.endpoint_key = given.endpoint_key and q.message_key = given.message_key
   and q.owner + 0 = given.owner and q.since is not distinct from given.since`;
 
+const RECORD_RESULTS = `with given as materialized (select * from ${rowsOf("results")} where key is not null),
+  ended as (
+    delete from hookwright.queue q using given
+    where given.outcome is not null and ${HELD} returning given.key)
+  insert into hookwright.attempts
+    (message_key, endpoint_key, key, url, status_code, duration_ms, cause, manual, outcome, response, dead_type)
+  select message_key, endpoint_key, key, url, status_code, duration_ms, cause, manual,
+    case when key in (select key from ended) then outcome end, substring(bytes from start + 1 for length),
+    case when outcome = ${OUTCOME.dead} then (select event_type from hookwright.messages m where m.key = message_key) end
+  from given`;
+
 /**
  * A whole group commit is one call: one round trip, no transaction that a frozen node could hold open, and plans that
  * stay cached behind PgBouncer. Scans and hash joins are ruled out because the queue is tiny whenever it is analysed,
@@ -125,16 +136,10 @@ begin
       from ${rowsOf("results")} where given.outcome is null and ${HELD};
     end if;
 
-    with given as materialized (select * from ${rowsOf("results")} where key is not null),
-    ended as (
-      delete from hookwright.queue q using given
-      where given.outcome is not null and ${HELD} returning given.key)
-    insert into hookwright.attempts
-      (message_key, endpoint_key, key, url, status_code, duration_ms, cause, manual, outcome, response, dead_type)
-    select message_key, endpoint_key, key, url, status_code, duration_ms, cause, manual,
-      case when key in (select key from ended) then outcome end, substring(bytes from start + 1 for length),
-      case when outcome = ${OUTCOME.dead} then (select event_type from hookwright.messages m where m.key = message_key) end
-    from given on conflict do nothing;
+    -- Only after a commit whose answer was lost are some there already.
+    begin ${RECORD_RESULTS};
+    exception when unique_violation then ${RECORD_RESULTS} on conflict do nothing;
+    end;
   end if;
 
   return json_build_object('kind', 'committed', 'ownerAlive', alive, 'ahead', ahead);
