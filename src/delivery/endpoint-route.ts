@@ -9,7 +9,7 @@ import type {
 } from "../model/records.ts";
 import { isExclusive } from "../model/records.ts";
 import { compileSelection, type Selection } from "../model/selection.ts";
-import type { Settings, SignatureScheme } from "../model/settings.ts";
+import type { Settings } from "../model/settings.ts";
 import { createSigner, type Signer } from "../signing/outgoing.ts";
 import { echoMasker } from "./echoes.ts";
 import { waitsOf } from "./retry.ts";
@@ -82,7 +82,7 @@ export class EndpointRoute {
     const { cipher, client, settings } = this.parts;
     const secrets = cipher.open<EndpointSecrets>(this.record.secrets);
     const { keys, headers: custom, credentials } = secrets;
-    const schemes = (this.config.signatureSchemes ?? settings.signatureSchemes) as SignatureScheme[];
+    const schemes = this.config.signatureSchemes ?? settings.signatureSchemes;
     const headers = ["user-agent", USER_AGENT, ...Object.entries(custom).flat()];
     if (credentials !== undefined && !Object.keys(custom).some((name) => name.toLowerCase() === "authorization")) {
       headers.push("authorization", `Basic ${Buffer.from(credentials).toString("base64")}`);

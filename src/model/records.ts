@@ -1,11 +1,14 @@
 import type { FailureCause } from "./failure.ts";
 import type { Key } from "./ids.ts";
+import type { SignatureScheme } from "./settings.ts";
 
 /** Both databases keep a boolean as a small integer. */
 export type Flag = 0 | 1;
 
-export type ApplicationKind = "tenant" | "source" | "alerts";
-export type EndpointKind = "http" | "handler" | "pull";
+export const APPLICATION_KINDS = ["tenant", "source", "alerts"] as const;
+export type ApplicationKind = (typeof APPLICATION_KINDS)[number];
+export const ENDPOINT_KINDS = ["http", "handler", "pull"] as const;
+export type EndpointKind = (typeof ENDPOINT_KINDS)[number];
 
 /** The built-in application whose messages are the operational alerts. */
 export const ALERTS_APP = { key: 1, id: "app_000000000000000000000alerts" } as const;
@@ -45,7 +48,7 @@ export interface EndpointConfig {
   eventTypes?: string[];
   channels?: string[];
   filter?: unknown;
-  signatureSchemes?: string[];
+  signatureSchemes?: SignatureScheme[];
   retrySchedule?: RetrySchedule;
   timeout?: number;
   throttleRate?: number;

@@ -76,7 +76,7 @@ export function endpointView(endpoint: EndpointRecord, app: ApplicationRecord, s
     createdAt: formatDate(endpoint.createdAt),
     updatedAt: formatDate(endpoint.updatedAt),
     kind: endpoint.kind,
-    signatureSchemes: (config.signatureSchemes ?? settings.signatureSchemes) as EndpointOut["signatureSchemes"],
+    signatureSchemes: config.signatureSchemes ?? settings.signatureSchemes,
     retrySchedule: Array.isArray(schedule) ? schedule.map(formatDuration) : schedule ? backoffView(schedule) : null,
     timeout: timeout === undefined ? null : formatDuration(timeout),
     maxConcurrency: config.maxConcurrency ?? null,

@@ -1,6 +1,6 @@
 import type { AttemptEvent, Events, Incident } from "../model/events.ts";
 import { FAILURE_CAUSES, type FailureCause } from "../model/failure.ts";
-import { OUTCOME, type Outcome } from "../model/records.ts";
+import { APPLICATION_KINDS, ENDPOINT_KINDS, OUTCOME, type Outcome } from "../model/records.ts";
 import { SECOND } from "../model/units.ts";
 import { VERSION } from "../model/version.ts";
 import { each, exposition, type Family, family, Histogram } from "./instruments.ts";
@@ -13,8 +13,6 @@ export interface Gauges {
   openBreakers: number;
 }
 
-const APP_KINDS = ["tenant", "source", "alerts"] as const;
-const ENDPOINT_KINDS = ["http", "handler", "pull"] as const;
 const zero = (): number => 0;
 
 const INCIDENTS: Record<Incident, [name: string, help: string]> = {
@@ -30,12 +28,12 @@ const INCIDENTS: Record<Incident, [name: string, help: string]> = {
 
 /** Counts what one process does. Every label has a short, closed list of values. */
 export class Metrics {
-  readonly #accepted = each(APP_KINDS, zero);
-  readonly #created = each(APP_KINDS, zero);
+  readonly #accepted = each(APPLICATION_KINDS, zero);
+  readonly #created = each(APPLICATION_KINDS, zero);
   readonly #attempts = each(ENDPOINT_KINDS, () => each(["success", ...FAILURE_CAUSES], zero));
   readonly #unsuccessful = each(["dead", "cancelled"], () => each(FAILURE_CAUSES, zero));
   readonly #incidents = each(Object.keys(INCIDENTS) as Incident[], zero);
-  readonly #acknowledgement = each(APP_KINDS, () => new Histogram());
+  readonly #acknowledgement = each(APPLICATION_KINDS, () => new Histogram());
   readonly #delay = each(ENDPOINT_KINDS, () => new Histogram());
   readonly #attemptDuration = new Histogram();
   readonly #handlerDuration = new Histogram();

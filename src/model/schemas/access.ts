@@ -1,5 +1,6 @@
 import { Type } from "typebox";
 import { AUDIT_KINDS, CAPABILITIES, MASKINGS, OPERATOR_ROLES, PERMISSIONS, ROLES } from "../access.ts";
+import { APPLICATION_KINDS } from "../records.ts";
 import { DAY, HOUR, SECOND } from "../units.ts";
 import { ApplicationIn } from "./applications.ts";
 import {
@@ -24,7 +25,7 @@ export const BoundApplicationOut = named("BoundApplicationOut", {
   id: Text,
   uid: nullable(Text),
   name: Text,
-  kind: choice(["tenant", "source", "alerts"]),
+  kind: choice(APPLICATION_KINDS),
 });
 export type BoundApplicationOut = Static<typeof BoundApplicationOut>;
 

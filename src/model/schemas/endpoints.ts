@@ -1,6 +1,7 @@
 import { Type } from "typebox";
 import type { Filter } from "../filter.ts";
 import { LIMITS } from "../limits.ts";
+import { ENDPOINT_KINDS } from "../records.ts";
 import { SIGNATURE_SCHEMES } from "../settings.ts";
 import {
   Channel,
@@ -29,7 +30,7 @@ const Url = Type.String({
   description: "Credentials in it are kept secret",
 });
 const Secret = Type.String({ maxLength: 256, description: "`whsec_` and base64, or a `whsk_` Ed25519 seed" });
-const Kind = choice(["http", "handler", "pull"]);
+const Kind = choice(ENDPOINT_KINDS);
 const Scheme = choice(SIGNATURE_SCHEMES);
 const EventTypes = setOf(NamePattern, 0, 1000);
 const FilterObject = Type.Unsafe<Filter>({ ...JsonObject, description: "Selects messages by their payload's fields" });

@@ -1,4 +1,5 @@
 import { Type } from "typebox";
+import { APPLICATION_KINDS } from "../records.ts";
 import {
   choice,
   DateOut,
@@ -19,7 +20,7 @@ export const AppRef = named("AppRef", {
   id: Type.String(),
   uid: nullable(Type.String()),
   name: Type.String(),
-  kind: choice(["tenant", "source", "alerts"]),
+  kind: choice(APPLICATION_KINDS),
 });
 export type AppRef = Static<typeof AppRef>;
 

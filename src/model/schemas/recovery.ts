@@ -1,5 +1,6 @@
 import { Type } from "typebox";
 import { LIMITS } from "../limits.ts";
+import { APPLICATION_KINDS, ENDPOINT_KINDS } from "../records.ts";
 import {
   Channel,
   choice,
@@ -57,10 +58,10 @@ const placeFields = {
   appId: Type.String(),
   appUid: nullable(Type.String()),
   appName: Type.String(),
-  appKind: choice(["tenant", "source", "alerts"]),
+  appKind: choice(APPLICATION_KINDS),
   endpointId: Type.String(),
   endpointUid: nullable(Type.String()),
-  endpointKind: choice(["http", "handler", "pull"]),
+  endpointKind: choice(ENDPOINT_KINDS),
   url: Type.String(),
   cause: Cause,
   blocked: nullable(choice(["disabled", "deleted", "expunged"], "Why a replay would skip it")),
