@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import { isName } from "../model/names.ts";
 import type { ApplicationKind } from "../model/records.ts";
 import type { RouteQuery } from "../store/operations/applications.ts";
 import type { Store } from "../store/store.ts";
@@ -14,7 +15,7 @@ interface Load {
   done: Promise<AppRoute[]>;
 }
 
-export function idPrefixOf(kind: ApplicationKind): "src_" | "app_" {
+function idPrefixOf(kind: ApplicationKind): "src_" | "app_" {
   return kind === "source" ? "src_" : "app_";
 }
 
@@ -59,7 +60,7 @@ export class Routes {
 
   async byName(kind: ApplicationKind, name: string): Promise<AppRoute | undefined> {
     const cached = this.cached(kind, name);
-    if (cached || !/^[\w.-]{1,256}$/.test(name)) return cached;
+    if (cached || !isName(name)) return cached;
     const column = name.startsWith(idPrefixOf(kind)) ? "id" : "uid";
     const { named, done } = this.#gather();
     const group = named.get(kind + column) ?? { kind, column, names: [] };

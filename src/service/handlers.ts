@@ -1,6 +1,7 @@
 import type { AppRoute } from "../delivery/endpoint-route.ts";
 import { badRequest, conflict, HookwrightError, notFound } from "../model/errors.ts";
 import { Loop } from "../model/loop.ts";
+import { isName } from "../model/names.ts";
 import type { ApplicationRecord, EndpointSecrets, MessageRecord } from "../model/records.ts";
 import { HOUR, SECOND } from "../model/units.ts";
 import type { HandlerDeclaration } from "../store/operations/handlers.ts";
@@ -22,7 +23,6 @@ interface Served {
 }
 
 const MISSING_SOURCE_PAUSE = 5 * SECOND;
-const UID = /^(?!\.\.?$|ep_)[\w.-]+$/;
 
 /** The handlers and reconciliations of this process. They are registered at `start`, or at once if added after it. */
 export class Handlers implements Background {
@@ -143,7 +143,13 @@ export class Handlers implements Background {
   #rowOf({ name, config }: Declaration): HandlerDeclaration {
     const { keys, cipher } = this.core;
     const secrets: EndpointSecrets = { keys: [newKeys(undefined, "secret")], headers: {} };
-    return { name, config, id: keys.id("ep_"), uid: UID.test(name) ? name : null, secrets: cipher.seal(secrets) };
+    return {
+      name,
+      config,
+      id: keys.id("ep_"),
+      uid: isName(name) && !name.startsWith("ep_") ? name : null,
+      secrets: cipher.seal(secrets),
+    };
   }
 
   async #isOutdated(source: AppRoute, { id, type, body }: CheckedEvent): Promise<boolean> {

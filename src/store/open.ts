@@ -1,10 +1,11 @@
-import { closeSync, existsSync, mkdirSync, openSync, readFileSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { Cipher, generateEncryptionKey } from "../model/cipher.ts";
 import type { Clock } from "../model/clock.ts";
-import { SettingError, type SettingName, type Settings } from "../model/settings.ts";
+import { SettingError, type Settings } from "../model/settings.ts";
 import { KEY_CHECK, opens } from "./key-check.ts";
 import { KeyFile, OWNER_ONLY } from "./key-file.ts";
+import { readPem } from "./pem.ts";
 import type { Store } from "./store.ts";
 
 export interface StoreDependencies {
@@ -19,15 +20,6 @@ export interface OpenedStore {
 
 export function isPostgres(database: string): boolean {
   return /^postgres(ql)?:/i.test(database);
-}
-
-/** A setting that holds PEM text, or names a file that does. */
-export function readPem(name: SettingName, value: string | undefined): string | undefined {
-  if (value === undefined || value.includes("-----BEGIN")) return value;
-  if (!existsSync(value)) throw new SettingError(name, `names a file that does not exist: ${value}`);
-  const text = readFileSync(value, "utf8");
-  if (!text.includes("-----BEGIN CERTIFICATE")) throw new SettingError(name, `names no PEM certificate: ${value}`);
-  return text;
 }
 
 /** Loads only the driver in use. */

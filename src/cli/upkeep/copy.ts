@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { copyToPostgres } from "../../store/copy.ts";
 import { KeyFile } from "../../store/key-file.ts";
-import { findKey, isPostgres, readPem } from "../../store/open.ts";
+import { findKey, isPostgres } from "../../store/open.ts";
+import { readPem } from "../../store/pem.ts";
 import { FORMAT_VERSION } from "../../store/schema/migrations.ts";
 import { SqliteFile } from "../../store/sqlite/file.ts";
 import type { Cli } from "../frame/cli.ts";

@@ -1,5 +1,6 @@
 import { type Static, type TOptional, type TProperties, type TSchema, type TUnsafe, Type } from "typebox";
 import { LIMITS } from "../limits.ts";
+import { NAME, NAME_LENGTH, NAME_RULE } from "../names.ts";
 
 export type { Static };
 
@@ -35,19 +36,17 @@ export function setOf<T extends TSchema>(item: T, minItems: number, maxItems: nu
   return Type.Unsafe({ type: "array", items: item, minItems, maxItems, uniqueItems: true });
 }
 
-// "." and ".." would be taken for path segments.
-const NAME_RULE = '1 to 256 letters, digits, "_", "." or "-", and not "." or ".."';
-export const Name = text("^(?!\\.\\.?$)[\\w.-]+$", 256, NAME_RULE);
+export const Name = text(NAME.source, NAME_LENGTH, NAME_RULE);
 export const NamePattern = text(
   "^(?!\\.\\.?$)[\\w.*/:-]+$",
-  256,
+  NAME_LENGTH,
   `${NAME_RULE}; "*" matches anything, and a provider's types may hold "/" and ":"`,
 );
 export const Channel = text("^[\\w.:+-]+$", 128, '1 to 128 letters, digits, "_", ".", ":", "+" or "-"');
 export const Tag = text("^[\\w./\\\\#-]+$", 128, '1 to 128 letters, digits, "_", ".", "/", "\\", "#" or "-"');
 
 export function uid(prefix: string): TUnsafe<string> {
-  return text(`^(?!\\.\\.?$|${prefix})[\\w.-]+$`, 256, `${NAME_RULE}, and not begin with "${prefix}"`);
+  return text(`^(?!\\.\\.?$|${prefix})[\\w.-]+$`, NAME_LENGTH, `${NAME_RULE}, and not begin with "${prefix}"`);
 }
 
 export function givenId(prefix: string): TUnsafe<string> {

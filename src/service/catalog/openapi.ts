@@ -1,5 +1,6 @@
 import { unescape as percentDecode } from "node:querystring";
 import { badRequest, invalid } from "../../model/errors.ts";
+import { isName } from "../../model/names.ts";
 import { MAX_DOCUMENT_LENGTH, parseJsonOrYaml } from "./document.ts";
 import { checkSize, childOf, isObject, type JsonObject, pointerKeys } from "./json.ts";
 import { MAX_SCHEMA_DEPTH, MAX_SCHEMA_LENGTH } from "./normalize.ts";
@@ -8,7 +9,6 @@ import { mapSubschemas } from "./subschemas.ts";
 const MAX_IMPORTED_TYPES = 2_000;
 /** Every schema carries its own copy of the components that it uses. */
 const MAX_IMPORTED_LENGTH = 32 * 1024 * 1024;
-const NAME = /^[\w.-]{1,256}$/;
 const METHODS = ["post", "put", "patch", "get", "delete"];
 
 export interface ImportedEventType {
@@ -138,10 +138,6 @@ function target(document: JsonObject, ref: string, loc: string[]): unknown {
 
 function lookUp(document: JsonObject, ref: string): unknown {
   return ref.startsWith("#/") ? pointerKeys(percentDecode(ref)).reduce(childOf, document) : undefined;
-}
-
-function isName(value: unknown): value is string {
-  return typeof value === "string" && NAME.test(value);
 }
 
 function checkName(value: unknown, loc: string[]): string {

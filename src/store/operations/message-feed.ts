@@ -9,7 +9,6 @@ import { atEndpoint, endedAs } from "./history.ts";
 import { allOf, type ListedMessage, MESSAGE_FACTS, matching, withPayloads } from "./messages.ts";
 import { endpointKeysOf } from "./subjects.ts";
 
-export type { AppFacts };
 export type DeliveryCounts = Record<DeliveryState, number>;
 export type Summary = ListedMessage & { app: AppFacts; deliveries: DeliveryCounts };
 

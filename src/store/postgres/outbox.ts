@@ -1,4 +1,5 @@
 import { badRequest, HookwrightError } from "../../model/errors.ts";
+import { isName } from "../../model/names.ts";
 import { asBuffer, type EventTypeRecord, type WholeMessage } from "../../model/records.ts";
 import { MESSAGE_COLUMNS, messageValues } from "../commit.ts";
 import { ELSEWHERE, type Outbox } from "../store.ts";
@@ -56,7 +57,7 @@ export class PostgresOutbox implements Outbox {
     eventTypes: string[],
   ): Promise<{ appKey: number | undefined; eventTypes: EventTypeRecord[] }> {
     // A NUL in a parameter would abort the caller's transaction.
-    const name = /^[\w.-]{1,256}$/.test(app) ? app : "";
+    const name = isName(app) ? app : "";
     const { key, types } = await this.#run(transaction, LOOK_UP, [name, eventTypes.join()]);
     return { appKey: key === null ? undefined : Number(key), eventTypes: JSON.parse(types as string) };
   }

@@ -1,7 +1,7 @@
 import { networkProblem } from "../../../egress/networks.ts";
 import { isLoopback } from "../../../model/http.ts";
 import { publicUrlOf, SETTING_LIST, type Settings, variableOf } from "../../../model/settings.ts";
-import { readPem } from "../../../store/open.ts";
+import { readPem } from "../../../store/pem.ts";
 import { messageOf } from "../../frame/errors.ts";
 import type { Environment } from "../../frame/output.ts";
 import { formatCount } from "../../frame/text.ts";
