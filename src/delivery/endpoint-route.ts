@@ -1,13 +1,14 @@
 import type { HttpClient, Target } from "../egress/client.ts";
 import type { Cipher } from "../model/cipher.ts";
-import type {
-  ApplicationRecord,
-  EndpointConfig,
-  EndpointRecord,
-  EndpointSecrets,
-  MessageRecord,
+import {
+  type ApplicationRecord,
+  configOf,
+  type EndpointConfig,
+  type EndpointRecord,
+  type EndpointSecrets,
+  isExclusive,
+  type MessageRecord,
 } from "../model/records.ts";
-import { isExclusive } from "../model/records.ts";
 import { compileSelection, type Selection } from "../model/selection.ts";
 import type { Settings } from "../model/settings.ts";
 import { createSigner, type Signer } from "../signing/outgoing.ts";
@@ -54,7 +55,7 @@ export class EndpointRoute {
     readonly app: AppRoute,
     private readonly parts: RouteParts,
   ) {
-    const config: EndpointConfig = JSON.parse(record.config);
+    const config = configOf(record);
     this.config = config;
     this.waits = waitsOf(config.retrySchedule ?? parts.settings.retrySchedule);
     this.timeout = config.timeout ?? parts.settings.requestTimeout;

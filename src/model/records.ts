@@ -95,6 +95,10 @@ export interface EndpointRecord {
   deletedAt: number | null;
 }
 
+export function configOf({ config }: Pick<EndpointRecord, "config">): EndpointConfig {
+  return JSON.parse(config);
+}
+
 /** Whether the endpoint needs one decision-maker, so that only the node that holds its lease may serve it. */
 export function isExclusive(
   { ordered }: Pick<EndpointRecord, "ordered">,
@@ -102,6 +106,13 @@ export function isExclusive(
   app: Pick<ApplicationRecord, "throttleRate">,
 ): boolean {
   return Boolean(ordered || throttleRate || maxConcurrency || app.throttleRate);
+}
+
+export function closedAs(
+  endpoint: Pick<EndpointRecord, "deletedAt" | "disabledReason"> | undefined,
+): "deleted" | "disabled" | null {
+  if (endpoint?.deletedAt !== null) return "deleted";
+  return endpoint.disabledReason === null ? null : "disabled";
 }
 
 export interface EventTypeRecord {

@@ -2,7 +2,7 @@ import { formatDate } from "../model/dates.ts";
 import { invalid, notFound } from "../model/errors.ts";
 import type { FailureCause } from "../model/failure.ts";
 import { addressOfAttempt, attemptId, timeOfKey } from "../model/ids.ts";
-import type { ApplicationKind } from "../model/records.ts";
+import { type ApplicationKind, closedAs } from "../model/records.ts";
 import type { Page } from "../model/schemas/common.ts";
 import {
   type DeadLetterCountOut,
@@ -16,7 +16,6 @@ import {
 } from "../model/schemas/recovery.ts";
 import type { TaskOut } from "../model/schemas/tasks.ts";
 import type { DeadLetter, DeadLetterSelection, Place } from "../store/operations/dead-letters.ts";
-import { closedAs } from "../store/tasks/revival.ts";
 import { chosenApp } from "./binding.ts";
 import { paginate } from "./paging.ts";
 import { TaskStarter } from "./tasks.ts";

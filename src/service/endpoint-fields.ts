@@ -1,6 +1,12 @@
 import { isSensitiveHeader } from "../egress/headers.ts";
 import { forbidden, invalid } from "../model/errors.ts";
-import type { EndpointConfig, EndpointKind, EndpointRecord, EndpointSecrets } from "../model/records.ts";
+import {
+  configOf,
+  type EndpointConfig,
+  type EndpointKind,
+  type EndpointRecord,
+  type EndpointSecrets,
+} from "../model/records.ts";
 import type { EndpointPatch } from "../model/schemas/endpoints.ts";
 import type { EndpointFields } from "../store/operations/endpoints.ts";
 import { Catalog } from "./catalog.ts";
@@ -28,7 +34,7 @@ async function addressOf(
   if (kind !== "http") return { url: before?.url ?? "", unverified: 0 };
   const typed = patch.url ?? before?.url;
   if (typed === undefined) throw invalid(["body", "url"], "is required");
-  const wasCustomers = before !== undefined && (JSON.parse(before.config) as EndpointConfig).customerOwned === true;
+  const wasCustomers = before !== undefined && configOf(before).customerOwned === true;
   const retyped = typed.trim() !== before?.url;
   if (byCustomer) config.customerOwned = retyped || wasCustomers || undefined;
   const customers = config.customerOwned === true;
@@ -62,7 +68,7 @@ async function refuseArchived(core: Core, before: EndpointConfig, { eventTypes }
 export async function endpointFields(core: Core, edit: EndpointEdit): Promise<EndpointFields> {
   const { before, patch } = edit;
   if (edit.byCustomer && patch.verified) throw forbidden("Only the operator can vouch for a URL");
-  const previous: EndpointConfig = before ? JSON.parse(before.config) : {};
+  const previous: EndpointConfig = before ? configOf(before) : {};
   await refuseArchived(core, previous, patch);
   const config = patchedConfig(previous, patch);
   const sealedText = before && core.cipher.openBytes(before.secrets).toString();

@@ -3,7 +3,13 @@ import type { AppRoute } from "../delivery/endpoint-route.ts";
 import { isSensitiveHeader } from "../egress/headers.ts";
 import { formatDate } from "../model/dates.ts";
 import { forbidden, invalid } from "../model/errors.ts";
-import { type EndpointConfig, type EndpointRecord, type EndpointSecrets, isExclusive } from "../model/records.ts";
+import {
+  configOf,
+  type EndpointConfig,
+  type EndpointRecord,
+  type EndpointSecrets,
+  isExclusive,
+} from "../model/records.ts";
 import { type Page, PageQuery } from "../model/schemas/common.ts";
 import {
   type EndpointAttemptStats,
@@ -188,7 +194,7 @@ export class Endpoints extends Service {
       version: before.version,
       fields,
       restart: fields.url !== before.url || (before.disabledReason !== null && fields.disabledReason === null),
-      release: !isExclusive(fields, JSON.parse(fields.config), app.record),
+      release: !isExclusive(fields, configOf(fields), app.record),
     });
     return this.#view(app, after);
   }

@@ -4,8 +4,8 @@ import { pathOfApp } from "../model/paths.ts";
 import {
   type ApplicationRecord,
   type Backoff,
+  configOf,
   detailsOf,
-  type EndpointConfig,
   type EndpointRecord,
   type MessageRecord,
   OUTCOME,
@@ -55,7 +55,7 @@ function backoffView({ first, factor, cap, attempts }: Backoff): BackoffText {
 }
 
 export function endpointView(endpoint: EndpointRecord, app: ApplicationRecord, settings: Settings): EndpointOut {
-  const config: EndpointConfig = JSON.parse(endpoint.config);
+  const config = configOf(endpoint);
   const { retrySchedule: schedule, timeout } = config;
   return {
     id: endpoint.id,

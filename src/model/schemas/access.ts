@@ -1,6 +1,5 @@
 import { Type } from "typebox";
 import { AUDIT_KINDS, CAPABILITIES, MASKINGS, OPERATOR_ROLES, PERMISSIONS, ROLES } from "../access.ts";
-import { APPLICATION_KINDS } from "../records.ts";
 import { DAY, HOUR, SECOND } from "../units.ts";
 import { ApplicationIn } from "./applications.ts";
 import {
@@ -18,15 +17,11 @@ import {
   StringMap,
   windowFields,
 } from "./common.ts";
+import { AppRef } from "./insight.ts";
 
 const Text = Type.String();
 
-export const BoundApplicationOut = named("BoundApplicationOut", {
-  id: Text,
-  uid: nullable(Text),
-  name: Text,
-  kind: choice(APPLICATION_KINDS),
-});
+export const BoundApplicationOut = named("BoundApplicationOut", AppRef.properties);
 export type BoundApplicationOut = Static<typeof BoundApplicationOut>;
 
 const ownerFields = {

@@ -1,6 +1,12 @@
 import { type Expression, type ExpressionBuilder, type SqlBool, sql } from "kysely";
 import { conflict, notFound } from "../../model/errors.ts";
-import { type ApplicationKind, type ApplicationRecord, type EndpointRecord, isExclusive } from "../../model/records.ts";
+import {
+  type ApplicationKind,
+  type ApplicationRecord,
+  configOf,
+  type EndpointRecord,
+  isExclusive,
+} from "../../model/records.ts";
 import type { Session } from "../session.ts";
 import type { Tables } from "../tables.ts";
 import { revise } from "./installation.ts";
@@ -69,7 +75,7 @@ async function releaseEndpoints({ db, oneOf }: Session, app: ApplicationRecord):
     .where("appKey", "=", app.key)
     .where("deletedAt", "is", null)
     .execute();
-  const keys = endpoints.filter((row) => !isExclusive(row, JSON.parse(row.config), app)).map(({ key }) => key);
+  const keys = endpoints.filter((row) => !isExclusive(row, configOf(row), app)).map(({ key }) => key);
   const leases = keys.map((key) => `endpoint ${key}`);
   await db.updateTable("endpoints").set({ version: sql`version + 1` }).where(oneOf("key", keys)).execute();
   await db.deleteFrom("leases").where(oneOf("name", leases)).execute();

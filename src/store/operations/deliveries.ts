@@ -2,7 +2,7 @@ import { type RawBuilder, sql } from "kysely";
 import type { FailureCause } from "../../model/failure.ts";
 import { type Key, keyAt, LAST_KEY } from "../../model/ids.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { type Flag, OUTCOME, type Outcome } from "../../model/records.ts";
+import { closedAs, type Flag, OUTCOME, type Outcome } from "../../model/records.ts";
 import type { Session } from "../session.ts";
 import { atEndpoint } from "./history.ts";
 import { revise } from "./installation.ts";
@@ -84,11 +84,14 @@ export async function closeDeliveries(
     .select(["deletedAt", "disabledReason"])
     .where("key", "=", endpointKey)
     .executeTakeFirst();
-  if (endpoint?.deletedAt !== null) {
-    return endBacklog(session, { endpointKey, key, outcome: OUTCOME.cancelled, cause: "deleted" });
-  }
-  if (endpoint.disabledReason === null) return undefined;
-  return endBacklog(session, { endpointKey, key, outcome: OUTCOME.dead, cause: "disabled" });
+  const cause = closedAs(endpoint);
+  if (!cause) return undefined;
+  return endBacklog(session, {
+    endpointKey,
+    key,
+    outcome: cause === "deleted" ? OUTCOME.cancelled : OUTCOME.dead,
+    cause,
+  });
 }
 
 /** Gives a place in the order, by age and ahead of what was accepted in order, to the deliveries that have none. */

@@ -1,7 +1,7 @@
 import { notFound } from "../../model/errors.ts";
 import { type Key, timeOfKey } from "../../model/ids.ts";
 import { compilePatterns } from "../../model/patterns.ts";
-import { detailsOf, type EndpointConfig, type EndpointRecord, type Flag } from "../../model/records.ts";
+import { configOf, detailsOf, type EndpointConfig, type EndpointRecord, type Flag } from "../../model/records.ts";
 import type { ResourceVersion } from "../marks.ts";
 import type { HandlerRecord } from "../schema/receiving.ts";
 import type { Session } from "../session.ts";
@@ -62,10 +62,10 @@ async function register(
   const before = await db.selectFrom("handlers").selectAll().where("endpointKey", "=", endpointKey).executeTakeFirst();
   const was: Partial<DeclaredConfig> = JSON.parse(before?.declared ?? "{}");
   // The patterns are always the code's. An operator's other edits give way only when the code itself changes.
-  const merged: EndpointConfig = { ...JSON.parse(endpoint.config), eventTypes: config.eventTypes };
+  const merged: EndpointConfig = { ...configOf(endpoint), eventTypes: config.eventTypes };
   if (differ(was.timeout, config.timeout)) merged.timeout = config.timeout;
   if (differ(was.retrySchedule, config.retrySchedule)) merged.retrySchedule = config.retrySchedule;
-  const hadPatterns = (JSON.parse(endpoint.config) as EndpointConfig).eventTypes;
+  const hadPatterns = configOf(endpoint).eventTypes;
   if (JSON.stringify(merged) !== endpoint.config) {
     const update = { key: endpointKey, fields: { config: JSON.stringify(merged) }, endingKey: since };
     endpoint = (await endpointWrites.updateEndpoint(session, update)).after;

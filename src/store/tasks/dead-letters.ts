@@ -1,19 +1,10 @@
 import { sql } from "kysely";
-import { type EndpointRecord, type Flag, OUTCOME } from "../../model/records.ts";
+import { closedAs, type EndpointRecord, type Flag, OUTCOME } from "../../model/records.ts";
 import { amongNamed, type DeadLetterSelection, inScope, isDead } from "../operations/dead-letters.ts";
 import { within } from "../operations/messages.ts";
 import type { Session } from "../session.ts";
 import type { RunningTask, TaskKind } from "./kind.ts";
-import {
-  closedAs,
-  holdEndpoint,
-  NEW_WALK,
-  type Revivable,
-  revive,
-  SLICE_ROWS,
-  type Walk,
-  walkData,
-} from "./revival.ts";
+import { holdEndpoint, NEW_WALK, type Revivable, revive, SLICE_ROWS, type Walk, walkData } from "./revival.ts";
 
 /** The next dead letter is this endpoint's first past `after`, or else a later endpoint's. */
 export interface Cursor {

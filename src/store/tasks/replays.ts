@@ -1,7 +1,7 @@
 import { type Expression, type RawBuilder, type SqlBool, sql } from "kysely";
 import { parseForFilter } from "../../model/filter.ts";
 import { type Key, keyAt } from "../../model/ids.ts";
-import { detailsOf, type EndpointConfig } from "../../model/records.ts";
+import { closedAs, configOf, detailsOf, type EndpointConfig } from "../../model/records.ts";
 import type { TaskType } from "../../model/schemas/tasks.ts";
 import { compileSelection } from "../../model/selection.ts";
 import { MIB } from "../../model/units.ts";
@@ -18,7 +18,7 @@ import {
 import { fitting } from "../operations/paging.ts";
 import type { Session } from "../session.ts";
 import { endOf, type TaskKind } from "./kind.ts";
-import { closedAs, holdEndpoint, NEW_WALK, revive, SLICE_ROWS, type Walk, walkData } from "./revival.ts";
+import { holdEndpoint, NEW_WALK, revive, SLICE_ROWS, type Walk, walkData } from "./revival.ts";
 
 export interface ReplayParams extends TimeWindow {
   endpointKey: number;
@@ -78,7 +78,7 @@ function replayBy<Params extends ReplayParams>(type: TaskType, rule: Rule<Params
         .where(rule.condition(session, params))
         .orderBy("messages.key")
         .execute();
-      const config: EndpointConfig = JSON.parse(endpoint.config);
+      const config = configOf(endpoint);
       const reads = rule.reads?.(config) === true;
       const { rows } = await withPayloads(session, reads ? fitting(candidates, SLICE_BYTES) : candidates, reads);
       const cut = rows.length < candidates.length;

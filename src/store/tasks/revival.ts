@@ -27,13 +27,6 @@ export function holdEndpoint({ db }: Session, key: number): Promise<EndpointReco
   return db.selectFrom("endpoints").selectAll().where("key", "=", key).forUpdate().executeTakeFirst();
 }
 
-export function closedAs(
-  endpoint: Pick<EndpointRecord, "deletedAt" | "disabledReason"> | undefined,
-): "deleted" | "disabled" | null {
-  if (endpoint?.deletedAt !== null) return "deleted";
-  return endpoint.disabledReason === null ? null : "disabled";
-}
-
 export type Revivable = Pick<ListedMessage, "key" | "size" | "details">;
 
 /** A scheduled message keeps its time. */

@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { type Key, keyAt } from "../../model/ids.ts";
-import type { ApplicationRecord, EndpointConfig } from "../../model/records.ts";
+import { type ApplicationRecord, configOf } from "../../model/records.ts";
 import { endpointsOf } from "../operations/subjects.ts";
 import type { Session } from "../session.ts";
 import { endOf, type TaskKind } from "./kind.ts";
@@ -111,7 +111,7 @@ export const subscribedEventTypes: TaskKind<null, number> = {
     const rows = apps.map((app) => {
       const lists = endpoints
         .filter(({ appKey }) => appKey === app.key)
-        .map(({ config }) => (JSON.parse(config) as EndpointConfig).eventTypes ?? ["*"]);
+        .map((endpoint) => configOf(endpoint).eventTypes ?? ["*"]);
       const types = new Set(lists.flat());
       const hasCatchAllEndpoint = types.delete("*");
       return { appId: app.id, explicitlySubscribedEventTypes: [...types].sort(), hasCatchAllEndpoint };
