@@ -190,6 +190,7 @@ export class Dispatcher implements LaneHost, Handover<Lane> {
     const took = clock.elapsed() - askedAt;
     revisions.apply(pulse.changes, askedAt);
     this.#scannedTo = pulse.after;
+    if (pulse.outbox) this.parts.events.emit("outbox");
     const due = pulse.waiting.filter(
       (waiting) =>
         !waiting.closed && !waiting.held && waiting.dueAt < clock.now() + HORIZON && this.#carrierOf(waiting),

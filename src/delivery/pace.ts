@@ -1,7 +1,7 @@
 import type { Clock } from "../model/clock.ts";
 
 const BRISKEST = 10;
-const SLOWEST = 250;
+const SLOWEST = 500;
 
 /** How often to poll for other processes' work: briskly while there has been some, and ever more slowly after. */
 export class Pace {
@@ -19,7 +19,11 @@ export class Pace {
     return this.interval === BRISKEST;
   }
 
+  get quiet(): boolean {
+    return this.interval >= SLOWEST / 2;
+  }
+
   get interval(): number {
-    return Math.min(SLOWEST, Math.max(BRISKEST, (this.clock.elapsed() - this.#activeAt) / 40));
+    return Math.min(SLOWEST, Math.max(BRISKEST, (this.clock.elapsed() - this.#activeAt) / 20));
   }
 }

@@ -45,6 +45,8 @@ export interface EngineEvents {
   attempted: [AttemptEvent];
   /** Deliveries that ended without an attempt. */
   ended: [{ appKey: number; endpointKey: number; outcome: Outcome; cause: FailureCause; count: number }];
+  /** A scan has seen rows that wait in the outbox. */
+  outbox: [];
   breaker: [EndpointEvent & { open: boolean }];
   endpoint: [EndpointEvent & { change: EndpointChange }];
   incident: [kind: Incident, app: ApplicationRecord | undefined];

@@ -7,7 +7,7 @@ import { FreshAnswer } from "../model/fresh.ts";
 import { Loop } from "../model/loop.ts";
 import { asBuffer, detailsOf } from "../model/records.ts";
 import { payloadLimit } from "../model/settings.ts";
-import { SECOND } from "../model/units.ts";
+import { DAY, SECOND } from "../model/units.ts";
 import type { OutboxMark } from "../store/operations/outbox.ts";
 import type { OutboxRecord } from "../store/tables.ts";
 import { Catalog, type EventTypeMap } from "./catalog.ts";
@@ -42,6 +42,8 @@ export class OutboxRelay implements Background {
   readonly #pace: Pace;
   /** The last commit found a key taken, so this round looks for whose it was. */
   #collided = false;
+  /** After a quiet spell it stops polling, and leaves the watch to the dispatcher's scan. */
+  #asleep = false;
   #usedAt = Number.NEGATIVE_INFINITY;
   readonly #inTurn = pLimit(1);
   readonly #marks = new FreshAnswer(() => this.core.store.read("newestInOutbox", null));
@@ -50,6 +52,7 @@ export class OutboxRelay implements Background {
     this.#pace = new Pace(core.clock);
     const onError = (error: unknown): void => core.log.warn({ err: error }, "could not relay the outbox");
     this.#loop = new Loop(core.clock, () => this.#step(), onError);
+    core.events.on("outbox", () => this.#asleep && this.#loop.wake());
   }
 
   start(): void {
@@ -95,15 +98,21 @@ export class OutboxRelay implements Background {
     return Math.min(ROWS_PER_ROUND, Math.ceil(this.core.settings.maxUncommitted / 2));
   }
 
+  #pause(): number {
+    this.#asleep = this.#pace.quiet;
+    return this.#asleep ? DAY : this.#pace.interval;
+  }
+
   async #step(): Promise<number> {
     const { store, dispatcher, clock } = this.core;
+    this.#asleep = false;
     if (!dispatcher.membership.hasLease("outbox")) {
-      if ((await store.read("peekOutbox", { limit: 1 })).length === 0) return this.#pace.interval;
+      if ((await store.read("peekOutbox", { limit: 1 })).length === 0) return this.#pause();
       return (await dispatcher.membership.holds("outbox")) ? 0 : SECOND / 2;
     }
     const startedAt = clock.elapsed();
     const found = await this.#inTurn(() => this.#round());
-    if (found === 0) return this.#pace.interval;
+    if (found === 0) return this.#pause();
     return found < this.#limit / 4 ? Math.min(LONGEST_REST, REST_PER_WORK * (clock.elapsed() - startedAt)) : 0;
   }
 

@@ -14,7 +14,7 @@ const PLACEHOLDERS = new Proxy({}, { get: (_, name: string) => new Placeholder(n
  */
 export function prepared<Values extends object, Row>(
   build: (
-    session: Pick<Session, "db" | "oneOf">,
+    session: Pick<Session, "db" | "dialect" | "oneOf">,
     values: Values,
   ) => { compile(db: Kysely<Tables>): CompiledQuery<Row> },
 ): (session: Session, values: Values) => Promise<Row[]> {

@@ -24,6 +24,8 @@ export interface Dialect {
   adapter: DialectAdapter;
   /** `column in (values)`, with the same statement text for any number of values. */
   oneOf(column: string, values: ReadonlyArray<string | number | bigint>): Expression<SqlBool>;
+  /** The clock that all nodes share, given the calling node's. */
+  leaseClock(now: number): RawBuilder<number>;
 }
 
 export type Statement = Pick<CompiledQuery, "sql" | "parameters">;

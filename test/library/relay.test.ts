@@ -41,6 +41,25 @@ function firstRelayCommit(instead: () => Promise<unknown>) {
 }
 
 describe.each(DATABASES)("the outbox on %s", (kind) => {
+  test("after a quiet spell the relay stops polling, and another process's row still wakes it", async () => {
+    const shop = await startShop(kind);
+    const other = await startEngine(kind, { database: shop.database, start: false });
+    const read = vi.spyOn(shop.core.store, "read");
+    const count = (name: string) => read.mock.calls.filter(([called]) => called === name).length;
+    const passScans = (scans: number) => {
+      read.mockClear();
+      return until(() => {
+        shop.clock.advance(500);
+        return count("pulse") >= scans;
+      });
+    };
+    await passScans(14);
+    await passScans(3);
+    expect(count("peekOutbox")).toBe(0);
+    await commit(kind, other, [numbered(1)]);
+    await shop.receiver.received(1);
+  });
+
   test("a repeated eventId is a rejection that the list, the search, the log and the metrics show", async () => {
     const shop = await startShop(kind);
     await shop.send(numbered(0, { eventId: "first" }));

@@ -15,9 +15,13 @@ async function retire({ db, presence }: Session, owner: number, heir?: number): 
   presence.drop(node.presence);
 }
 
+const listNodes = prepared(({ db, dialect }, { now }: { now: number }) =>
+  db.selectFrom("nodes").selectAll().select(dialect.leaseClock(now).as("now")).orderBy("owner"),
+);
+
 async function retireDead(session: Session, silence: number): Promise<number> {
-  const { db, leaseClock, presence } = session;
-  const nodes = await db.selectFrom("nodes").selectAll().select(leaseClock.as("now")).orderBy("owner").execute();
+  const { db, now, presence } = session;
+  const nodes = await listNodes(session, { now });
   const dead = nodes.filter((node) => node.now - node.heartbeatAt > silence || presence.isGone(node.presence));
   let retired = 0;
   for (const { owner, heartbeatAt } of dead) {
@@ -30,6 +34,14 @@ async function retireDead(session: Session, silence: number): Promise<number> {
   }
   return retired;
 }
+
+const beat = prepared(({ db, dialect }, { owner, now }: { owner: number; now: number }) =>
+  db
+    .updateTable("nodes")
+    .set({ heartbeatAt: dialect.leaseClock(now) })
+    .where("owner", "=", owner)
+    .returning("owner"),
+);
 
 const lockNode = prepared(({ db }, { owner }: { owner: number }) =>
   db.selectFrom("nodes").select("owner").where("owner", "=", owner).forKeyShare(),
@@ -88,14 +100,8 @@ export const nodeWrites = {
     session: Session,
     { owner, silence }: { owner: number; silence: number },
   ): Promise<{ alive: boolean; retired: number }> {
-    const { numUpdatedRows } = await session.db
-      .updateTable("nodes")
-      .set({ heartbeatAt: session.leaseClock })
-      .where("owner", "=", owner)
-      .executeTakeFirst();
-    return numUpdatedRows > 0
-      ? { alive: true, retired: await retireDead(session, silence) }
-      : { alive: false, retired: 0 };
+    const alive = (await beat(session, { owner, now: session.now })).length > 0;
+    return { alive, retired: alive ? await retireDead(session, silence) : 0 };
   },
 
   leaveNodes: retire,

@@ -39,14 +39,25 @@ const waitingEndpoints = prepared(
     order by e.key`,
 );
 
+/** Each column is null when there is nothing of its kind. */
+const glance = prepared(
+  (_, { after }: { after: number }) => sql<Record<"revision" | "backlog" | "outbox", number | null>>`
+    select (select max(revision) from ${sql.table("revisions")}) as revision, ${nextEndpoint(after)} as backlog,
+      (select position from ${sql.table("outbox")} where rejection is null order by position limit 1) as outbox`,
+);
+
 export const pulseReads = {
-  /** What changed, and which endpoints have a backlog: one index hop each, a slice of them at a time. */
+  /**
+   * What changed, whether the outbox has rows, and which endpoints have a backlog: one index hop each, a slice of them
+   * at a time. With nothing to tell, it is one statement.
+   */
   async pulse(
     session: Session,
     { revision, owner, after }: { revision: number; owner: number; after: number },
-  ): Promise<{ changes: Changes; waiting: WaitingEndpoint[]; after: number }> {
-    const waiting = await waitingEndpoints(session, { owner, after });
-    const changes = await changesSince(session, revision);
-    return { changes, waiting, after: waiting[ENDPOINTS_PER_SCAN - 1]?.key ?? 0 };
+  ): Promise<{ changes: Changes; outbox: boolean; waiting: WaitingEndpoint[]; after: number }> {
+    const [seen] = await glance(session, { after });
+    const waiting = seen?.backlog ? await waitingEndpoints(session, { owner, after }) : [];
+    const changes = (seen?.revision ?? 0) > revision ? await changesSince(session, revision) : { revision, scopes: [] };
+    return { changes, outbox: Boolean(seen?.outbox), waiting, after: waiting[ENDPOINTS_PER_SCAN - 1]?.key ?? 0 };
   },
 };

@@ -1,6 +1,7 @@
 import { tooManyRequests } from "../../model/errors.ts";
 import { type Key, keyAt } from "../../model/ids.ts";
 import type { TaskStatus, TaskType } from "../../model/schemas/tasks.ts";
+import { prepared } from "../prepared.ts";
 import type { TaskRecord } from "../schema/recovery.ts";
 import type { Session } from "../session.ts";
 import { TASK_KINDS, type TaskKindName } from "../tasks/index.ts";
@@ -13,6 +14,14 @@ export type NewTask = Pick<TaskRecord, "key" | "id" | "appKey" | "total"> & { ki
 /** Tasks take turns, so one application may have only so many places in the line. */
 const RUNNING_PER_APPLICATION = 100;
 const EXPIRED_PER_WRITE = 500;
+
+const firstInLine = prepared(({ db, oneOf }) => {
+  const waiting = db.selectFrom("tasks").selectAll().where("turn", "is not", null);
+  return waiting
+    .where(oneOf("kind", Object.keys(TASK_KINDS)))
+    .orderBy("turn")
+    .limit(1);
+});
 
 function kindOf(name: string): TaskKind<unknown, unknown> {
   return TASK_KINDS[name as TaskKindName] as TaskKind<unknown, unknown>;
@@ -63,13 +72,8 @@ export const taskReads = {
   },
 
   /** The task that has waited longest. A kind that only a newer release knows is left to its nodes. */
-  nextTask({ db, oneOf }: Session, _: null): Promise<TaskRecord | undefined> {
-    const waiting = db.selectFrom("tasks").selectAll().where("turn", "is not", null);
-    return waiting
-      .where(oneOf("kind", Object.keys(TASK_KINDS)))
-      .orderBy("turn")
-      .limit(1)
-      .executeTakeFirst();
+  async nextTask(session: Session, _: null): Promise<TaskRecord | undefined> {
+    return (await firstInLine(session, {}))[0];
   },
 
   async countMessages({ db }: Session, query: TimeWindow & { appKey: number }): Promise<number> {

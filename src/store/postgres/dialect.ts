@@ -29,10 +29,13 @@ class QualifyingCompiler extends PostgresQueryCompiler {
   }
 }
 
+const LEASE_CLOCK = sql<number>`(extract(epoch from clock_timestamp()) * 1000)::bigint`;
+
 export const postgresDialect: Dialect = {
   compiler: new QualifyingCompiler(),
   adapter: new PostgresAdapter(),
   oneOf: (column, values) => sql`${sql.ref(column)} = any(${values})`,
+  leaseClock: () => LEASE_CLOCK,
 };
 
 /** Flushes the commit even where the server's default is not to, and leaves a stricter setting alone. */

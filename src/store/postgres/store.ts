@@ -1,4 +1,3 @@
-import { sql } from "kysely";
 import pLimit, { type LimitFunction } from "p-limit";
 import pg from "pg";
 import { Cipher } from "../../model/cipher.ts";
@@ -42,7 +41,6 @@ const INT8 = 20;
 const NUMERIC = 1700;
 
 const heartbeatsOnly: Presence = { hold() {}, drop() {}, isGone: () => false };
-const LEASE_CLOCK = sql<number>`(extract(epoch from clock_timestamp()) * 1000)::bigint`;
 
 export class PostgresStore implements Store {
   readonly kind = "postgres";
@@ -139,13 +137,14 @@ export class PostgresStore implements Store {
   }
 
   #session(client: pg.PoolClient): Session {
+    const now = this.options.clock.now();
     return {
       ...queriesOn(postgresDialect, async ({ sql: text, parameters }) => {
         const { rows, rowCount } = await query(client, text, [...parameters]);
         return { rows, numAffectedRows: BigInt(rowCount ?? 0) };
       }),
-      now: this.options.clock.now(),
-      leaseClock: LEASE_CLOCK,
+      now,
+      leaseClock: postgresDialect.leaseClock(now),
       presence: heartbeatsOnly,
       revised: [],
     };

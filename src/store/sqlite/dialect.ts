@@ -45,6 +45,7 @@ export const sqliteDialect: Dialect = {
   compiler: new PrefixingCompiler(),
   adapter: new SqliteAdapter(),
   oneOf: (column, values) => sql`${sql.ref(column)} in (select value from json_each(${values}))`,
+  leaseClock: (now) => sql`${now}`,
 };
 
 export function boundValue(value: unknown): unknown {

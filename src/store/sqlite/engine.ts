@@ -1,5 +1,5 @@
 import type Database from "better-sqlite3";
-import { type QueryResult, sql } from "kysely";
+import type { QueryResult } from "kysely";
 import { LRUCache } from "lru-cache";
 import { Cipher } from "../../model/cipher.ts";
 import type { Claim } from "../../model/claims.ts";
@@ -131,7 +131,7 @@ export class SqliteEngine {
   }
 
   #session(now: number): Session {
-    return { ...this.#queries, now, leaseClock: sql`${now}`, presence: this.#presence, revised: [] };
+    return { ...this.#queries, now, leaseClock: sqliteDialect.leaseClock(now), presence: this.#presence, revised: [] };
   }
 
   #prepared(source: string): Database.Statement<unknown[]> {
