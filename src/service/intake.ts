@@ -80,10 +80,7 @@ export class Intake {
         const acceptance = this.route(app, drafts, revision);
         const messages = acceptance.messages.map(({ message }) => message);
         const claim = request.claim?.(app);
-        if (claim) {
-          const { name, expiresAt } = claim;
-          acceptance.claims.push({ name, expiresAt, value: messages.map(({ key }) => key).join() });
-        }
+        if (claim) acceptance.claims.push(leadingTo(messages.map(({ key }) => key).join(), claim));
         if (request.outbox && acceptance.messages.some(goesInOrder)) {
           acceptance.needsEmptyOutbox = !request.outbox.inUse;
           if (!acceptance.needsEmptyOutbox) await request.outbox.catchUp(app.record.key);
@@ -114,9 +111,9 @@ export class Intake {
     const messages = drafts.map((draft): RoutedMessage => {
       const message = this.messageOf(appKey, draft);
       const { eventId, providerId } = message;
-      if (eventId !== null) claims.push({ ...idClaim("eventId", eventId, appKey), value: `${message.key}` });
-      if (providerId !== null) claims.push({ ...idClaim("providerId", providerId, appKey), value: `${message.key}` });
-      if (draft.claims) for (const claim of draft.claims) claims.push({ ...claim, value: `${message.key}` });
+      if (eventId !== null) claims.push(leadingTo(`${message.key}`, idClaim("eventId", eventId, appKey)));
+      if (providerId !== null) claims.push(leadingTo(`${message.key}`, idClaim("providerId", providerId, appKey)));
+      if (draft.claims) for (const claim of draft.claims) claims.push(leadingTo(`${message.key}`, claim));
       const endpoints = draft.recipients?.(app) ?? subscribers(app, message);
       deliveries += endpoints.length;
       if (deliveries > LIMITS.deliveriesPerRequest) {
@@ -154,6 +151,10 @@ export class Intake {
     if (messages.length === keys.length) return { kind: "committed", messages };
     throw conflict("This idempotency key made a message that retention has since removed");
   }
+}
+
+function leadingTo(value: string, { name, expiresAt }: Claim): Acceptance["claims"][number] {
+  return { name, expiresAt, value };
 }
 
 function goesInOrder({ endpoints }: RoutedMessage): boolean {

@@ -15,7 +15,7 @@ const SECOND_TRANSACTION =
 export function markedRun(
   marks: Marks,
   mark: Mark,
-  { attempt, signal, timeout }: Pick<HandlerContext, "attempt" | "signal"> & { timeout: number },
+  { attempt, controller, timeout }: { attempt: number; controller: AbortController; timeout: number },
 ): MarkedRun {
   let last: Promise<MarkVerdict> | undefined;
   let isUsed = false;
@@ -41,7 +41,9 @@ export function markedRun(
 
   const context: HandlerContext = {
     attempt,
-    signal,
+    get signal() {
+      return controller.signal;
+    },
     transaction<T, Tx>(work: (tx: Tx) => T | Promise<T>): Promise<T | undefined> {
       const marked = transact(work as (tx: HandlerTransaction) => T | Promise<T>);
       return watch(

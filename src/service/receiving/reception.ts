@@ -1,7 +1,7 @@
 import type { AppRoute } from "../../delivery/endpoint-route.ts";
 import { HookwrightError, notFound } from "../../model/errors.ts";
 import type { Reply, RequestHeaders } from "../../model/http.ts";
-import { sameToken } from "../../signing/hmac.ts";
+import { sameSignature } from "../../signing/hmac.ts";
 import type { Inbound, InboundEvent, PreparedSource } from "../../signing/inbound.ts";
 import { VerificationError } from "../../signing/verification-error.ts";
 import { traceOfAccept } from "../../telemetry/tracing.ts";
@@ -129,7 +129,8 @@ export class Reception {
 
   #checkToken({ secrets }: Door, given: string): void {
     for (const { token, expiresAt } of secrets.tokens) {
-      if (sameToken(given, token) && (expiresAt === undefined || expiresAt > this.core.clock.now())) return;
+      // All tokens have one length, so that is no secret.
+      if (sameSignature(given, token) && (expiresAt === undefined || expiresAt > this.core.clock.now())) return;
     }
     throw new HookwrightError(401, "wrong_token", "The URL does not end in this source's token, or it was rotated");
   }

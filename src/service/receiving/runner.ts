@@ -19,7 +19,9 @@ interface Run {
   job: Job;
   route: EndpointRoute;
   traceparent: string | undefined;
-  signal: AbortSignal;
+  /** Its `signal` is made only if the handler asks for it, since that costs more than the rest of a run. */
+  controller: AbortController;
+  timedOut: boolean;
   /** Resolves when the attempt has its result, even if the handler goes on. */
   over: Promise<unknown>;
   /** It waits for an earlier run on the same resource. */
@@ -88,10 +90,11 @@ export class Runner implements Carrier {
       timer = clock.after(route.timeout, () => {
         const text = `The handler took longer than ${formatDuration(route.timeout)}`;
         finish(run.isQueued ? postponed(0) : answer(0, text, "timeout"));
+        run.timedOut = true;
         controller.abort(new DOMException(text, "TimeoutError"));
       });
     };
-    const run: Run = { job, route, traceparent, signal: controller.signal, over, isQueued: false, startTimer };
+    const run: Run = { job, route, traceparent, controller, timedOut: false, over, isQueued: false, startTimer };
     startTimer();
     void over.then((result) => {
       timer?.cancel();
@@ -129,7 +132,7 @@ export class Runner implements Carrier {
       run.isQueued = true;
       await earlier;
       // The wait is not the handler's time, so a run that began now would hold up a shutdown for a whole time-out.
-      if (run.signal.aborted || this.core.dispatcher.stopping) return postponed(0);
+      if (run.timedOut || this.core.dispatcher.stopping) return postponed(0);
       run.isQueued = false;
       run.startTimer();
     }
@@ -175,11 +178,15 @@ export class Runner implements Carrier {
     if (pause <= LAST_HASTEN_PAUSE) clock.after(pause, () => this.#hasten(endpointKey, resource, sequence, pause * 2));
   }
 
-  async #call({ job, route, traceparent, signal }: Run, event: HandlerEvent, mark: Mark): Promise<AttemptResult> {
+  async #call(
+    { job, route, traceparent, controller, timedOut }: Run,
+    event: HandlerEvent,
+    mark: Mark,
+  ): Promise<AttemptResult> {
     const { store, events } = this.core;
     const { timeout } = route;
-    signal.throwIfAborted();
-    const run = markedRun(store.marks, mark, { attempt: job.failures + 1, signal, timeout });
+    if (timedOut) throw controller.signal.reason;
+    const run = markedRun(store.marks, mark, { attempt: job.failures + 1, controller, timeout });
     await runInTrace(traceparent, () => this.declaration.handler(event, run.context));
     const verdict = await run.verdict();
     if (verdict === undefined && mark.version) {
@@ -215,16 +222,16 @@ export class Runner implements Carrier {
     }
     if (checked) event = { ...event, ...eventOf(id, type, checked.value) };
     const receivedAt = new Date(timeOfKey(message.key));
-    return { ...event, messageId: message.id, receivedAt, body, reconciled: reconciled === true };
+    return Object.assign(event, { messageId: message.id, receivedAt, body, reconciled: reconciled === true });
   }
 
-  #failure({ job, route, signal }: Run, error: unknown): AttemptResult {
+  #failure({ job, route, timedOut }: Run, error: unknown): AttemptResult {
     if (error instanceof SchemaMismatch) {
       this.core.events.emit("incident", "invalid_schema", route.app.record);
       return { ...answer(422, error.message, "handler"), final: true };
     }
     const facts = { thrown: error, handler: this.declaration.name, messageId: job.message.id };
-    if (!signal.aborted) this.core.log.warn(facts, "handler failed");
+    if (!timedOut) this.core.log.warn(facts, "handler failed");
     return { ...answer(500, describeError(error), "handler"), final: error instanceof PermanentError };
   }
 }

@@ -66,7 +66,7 @@ declare
   alive boolean;
   ahead json := '[]';
 begin
-  perform ${DURABLY};
+  if current_setting('synchronous_commit') = 'off' then perform ${DURABLY}; end if;
 
   if cardinality(scopes) > 0 then
     select array_agg(scope) into stale from hookwright.revisions where revision > known_revision and scope + 0 = any(scopes);
@@ -145,7 +145,8 @@ begin
   return json_build_object('kind', 'committed', 'ownerAlive', alive, 'ahead', ahead);
 end $$`;
 
-const CALL = `select hookwright.group_commit(${Array.from({ length: 6 + ARRAYS.length }, (_, index) => `$${index + 1}`)}) as outcome`;
+const CALL = `select hookwright.group_commit(${Array.from({ length: 6 + ARRAYS.length }, (_, index) => `$${index + 1}`)}) as outcome,
+  pg_backend_pid() as backend`;
 
 function arrayLiteral(rows: unknown[][], column: number): string {
   // `unnest` fills a short array up with nulls, and most columns are null in most commits.

@@ -52,6 +52,8 @@ export class PostgresStore implements Store {
   readonly #cipher: Cipher;
   /** Lists get half of the pool at most, so that commits and heartbeats always find a connection. */
   readonly #lists: LimitFunction;
+  /** Connections that are known to reach the server itself, and so keep a prepared statement. */
+  readonly #direct = new WeakSet<pg.PoolClient>();
   #closing: Promise<void> | undefined;
 
   private constructor(private readonly options: PostgresOptions) {
@@ -91,7 +93,13 @@ export class PostgresStore implements Store {
   async commit(commit: Commit): Promise<CommitOutcome> {
     const { text, values } = groupCommitCall(commit);
     try {
-      return (await this.#using((client) => query(client, text, values))).rows[0].outcome;
+      return await this.#using(async (client) => {
+        const name = this.#direct.has(client) ? "hookwright_group_commit" : undefined;
+        const [{ outcome, backend }] = (await query(client, { name, text }, values)).rows;
+        // A pooler makes up the process id that it announces.
+        if (backend === (client as { processID?: number }).processID) this.#direct.add(client);
+        return outcome;
+      });
     } catch (error) {
       if (error instanceof pg.DatabaseError && error.constraint === "messages_pkey") return { kind: "collision" };
       throw error;
@@ -154,8 +162,8 @@ export class PostgresStore implements Store {
 class ConnectionLost extends Error {}
 
 /** Whatever a query throws that is not the server's own answer is the connection's fault. */
-function query(client: pg.PoolClient, text: string, values?: unknown[]): Promise<pg.QueryResult> {
-  return client.query(text, values).catch((error: Error) => {
+function query(client: pg.PoolClient, statement: string | pg.QueryConfig, values?: unknown[]): Promise<pg.QueryResult> {
+  return client.query(statement, values).catch((error: Error) => {
     if (!(error instanceof pg.DatabaseError)) throw new ConnectionLost(error.message);
     // `detail` and `where` quote rows and parameters, which must not reach a log.
     throw Object.assign(error, { detail: undefined, where: undefined });
