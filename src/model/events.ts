@@ -15,6 +15,15 @@ export interface AttemptEvent {
   delayMs: number;
 }
 
+/** Deliveries to one endpoint that ended without an attempt. */
+export interface EndedAt {
+  appKey: number;
+  endpointKey: number;
+  outcome: Outcome;
+  cause: FailureCause;
+  count: number;
+}
+
 export interface EndpointEvent {
   app: ApplicationRecord;
   endpoint: EndpointRecord;
@@ -43,8 +52,7 @@ export interface EngineEvents {
   /** A request's messages are on disk, or were found to be. */
   acknowledged: [app: ApplicationRecord, durationMs: number];
   attempted: [AttemptEvent];
-  /** Deliveries that ended without an attempt. */
-  ended: [{ appKey: number; endpointKey: number; outcome: Outcome; cause: FailureCause; count: number }];
+  ended: [EndedAt];
   /** A scan has seen rows that wait in the outbox. */
   outbox: [];
   breaker: [EndpointEvent & { open: boolean }];

@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { Timer } from "../model/clock.ts";
-import type { AttemptEvent, EndpointChange, EngineEvents } from "../model/events.ts";
+import type { AttemptEvent, EndedAt, EndpointChange, EngineEvents } from "../model/events.ts";
 import { type Key, keyAt, timeOfKey } from "../model/ids.ts";
 import { ALERTS_APP, type ApplicationRecord, OUTCOME } from "../model/records.ts";
 import { DAY, MINUTE, SECOND } from "../model/units.ts";
@@ -106,7 +106,7 @@ export class AlertWatcher implements Background {
     if (endpoint.unverified) this.#onAccepted(app);
   }
 
-  #onEnded({ endpointKey, outcome, cause }: EngineEvents["ended"][0]): void {
+  #onEnded({ endpointKey, outcome, cause }: EndedAt): void {
     if (outcome !== OUTCOME.dead || cause !== "expired") return;
     const { expired } = this.#gather();
     if (!expired.has(endpointKey)) expired.set(endpointKey, this.core.clock.now());

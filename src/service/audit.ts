@@ -51,7 +51,7 @@ export class Audit extends Service {
     const selection = {
       from: keyAt(since),
       before: until === undefined ? LAST_KEY : keyAt(until),
-      appKey: (await chosenApp(this.core, this.caller.token, query, "query"))?.record.key,
+      appKey: (await chosenApp(this.core, this.caller.token, query, "query", ["tenant", "source"]))?.record.key,
       kind: query.kind ?? undefined,
     };
     return paginate(query, {

@@ -1,5 +1,5 @@
 import { withDeadline } from "../model/deadline.ts";
-import type { EngineEvents } from "../model/events.ts";
+import type { EndedAt } from "../model/events.ts";
 import { OUTCOME } from "../model/records.ts";
 import { SECOND } from "../model/units.ts";
 import { logEvents } from "../telemetry/event-log.ts";
@@ -69,7 +69,7 @@ export class Observer implements Background {
     this.#freshUntil = clock.elapsed() + GAUGES_FRESH_FOR;
   }
 
-  async #logEnded({ appKey, endpointKey, outcome, cause, count }: EngineEvents["ended"][0]): Promise<void> {
+  async #logEnded({ appKey, endpointKey, outcome, cause, count }: EndedAt): Promise<void> {
     const { routes, log } = this.core;
     if (outcome === OUTCOME.succeeded) return;
     const [level, message] =

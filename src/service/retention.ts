@@ -1,7 +1,7 @@
+import type { EndedAt } from "../model/events.ts";
 import { type Key, keyAt } from "../model/ids.ts";
 import { Loop } from "../model/loop.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../model/units.ts";
-import type { EndedAt } from "../store/operations/removal.ts";
 import type { Result } from "../store/store.ts";
 import { type DeadLetterGroup, expiringAlert } from "./alert-shapes.ts";
 import { Alerter } from "./alerter.ts";

@@ -47,6 +47,10 @@ describe.each(DATABASES)("the audit log on %s", (kind) => {
       done: true,
     });
     expect((await hooks.audit.list({ until: body.data[0].timestamp })).data).toEqual([]);
+
+    const { id } = await hooks.sources.create({ name: "Shop", provider: "stripe", secret: "whsec_1" });
+    await api("POST", `/ingest/api/v1/source/${id}/dashboard`, {});
+    expect((await api("GET", `audit?app=${id}`)).body.data).toMatchObject([{ kind: "token", application: { id } }]);
   });
 
   test("a reveal that cannot be logged is not answered", async () => {

@@ -119,8 +119,6 @@ describe("an operator", { timeout: 60_000 }, () => {
     await see(page, "No matching signature");
     await page.getByRole("link", { name: "Unhandled" }).click();
     await see(page, "charge.refunded");
-    await visit(page, `/audit?app=${(await node.hooks.sources.list()).data[0].id}`);
-    await page.getByRole("row", { name: "Reveal" }).waitFor();
     expect(errors).toEqual([]);
   });
 

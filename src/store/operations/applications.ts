@@ -10,6 +10,7 @@ import {
 import type { Session } from "../session.ts";
 import type { Tables } from "../tables.ts";
 import { revise } from "./installation.ts";
+import { endpointLease } from "./nodes.ts";
 import { type Range, ranged } from "./paging.ts";
 
 export type ApplicationFields = Pick<ApplicationRecord, "uid" | "name" | "throttleRate" | "metadata"> &
@@ -76,7 +77,7 @@ async function releaseEndpoints({ db, oneOf }: Session, app: ApplicationRecord):
     .where("deletedAt", "is", null)
     .execute();
   const keys = endpoints.filter((row) => !isExclusive(row, configOf(row), app)).map(({ key }) => key);
-  const leases = keys.map((key) => `endpoint ${key}`);
+  const leases = keys.map(endpointLease);
   await db.updateTable("endpoints").set({ version: sql`version + 1` }).where(oneOf("key", keys)).execute();
   await db.deleteFrom("leases").where(oneOf("name", leases)).execute();
 }

@@ -6,7 +6,7 @@ import type { Session } from "../session.ts";
 import { type Candidate, nextDueAt, type Search, selectDue, selectHeads } from "./candidates.ts";
 import { endDeliveries, orderUnordered } from "./deliveries.ts";
 import { readMessages } from "./messages.ts";
-import { holdLease, holdOwner } from "./nodes.ts";
+import { endpointLease, holdLease, holdOwner } from "./nodes.ts";
 
 export interface ClaimRequest extends Search {
   /** Of the endpoint, as the lane knows it. */
@@ -69,7 +69,7 @@ export const backlogWrites = {
     if (!(await holdOwner(session, owner))) return { kind: "lost" };
     const [endpoint] = await findEndpoint(session, { endpointKey });
     if (endpoint?.version !== request.version) return { kind: "stale" };
-    if (request.exclusive && !(await holdLease(session, `endpoint ${endpointKey}`, owner)))
+    if (request.exclusive && !(await holdLease(session, endpointLease(endpointKey), owner)))
       return { kind: "elsewhere" };
     if (endpoint.ordered && request.tidy) await orderUnordered(session, endpointKey);
     const { chosen, ...onward } = await (endpoint.ordered ? selectHeads : selectDue)(session, request);

@@ -7,6 +7,7 @@ import { KIB, MIB } from "../../model/units.ts";
 import type { Session } from "../session.ts";
 import { closeDeliveries, type Ended, orderUnordered } from "./deliveries.ts";
 import { revise } from "./installation.ts";
+import { endpointLease } from "./nodes.ts";
 import { type Range, ranged } from "./paging.ts";
 
 export type EndpointFields = Pick<
@@ -173,7 +174,7 @@ export const endpointWrites = {
         .execute();
     }
     if (after.ordered && !before.ordered) await orderUnordered(session, key);
-    if (release) await db.deleteFrom("leases").where("name", "=", `endpoint ${key}`).execute();
+    if (release) await db.deleteFrom("leases").where("name", "=", endpointLease(key)).execute();
     const ended = await closeDeliveries(session, { endpointKey: key, key: endingKey });
     await revise(session, before.appKey);
     return { before, after, ended };

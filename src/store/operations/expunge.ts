@@ -1,11 +1,11 @@
 import { sql } from "kysely";
+import type { EndedAt } from "../../model/events.ts";
 import type { AttemptAddress, Key } from "../../model/ids.ts";
 import { OUTCOME } from "../../model/records.ts";
 import { HOUR } from "../../model/units.ts";
 import type { Session } from "../session.ts";
 import { probeAtOnce } from "./deliveries.ts";
 import {
-  type EndedAt,
   endPending,
   keysOf,
   MESSAGES_PER_SLICE,

@@ -56,6 +56,11 @@ export async function holdOwner(session: Session, owner: number): Promise<boolea
   return (await lockNode(session, { owner })).length > 0;
 }
 
+/** The statement of `pulse` spells it too. */
+export function endpointLease(endpointKey: number): string {
+  return `endpoint ${endpointKey}`;
+}
+
 /** A lease lasts as long as its owner. Call `holdOwner` first. */
 export async function holdLease(session: Session, name: string, owner: number): Promise<boolean> {
   const [holder] = await findLease(session, { name });

@@ -1,19 +1,12 @@
 import { type RawBuilder, sql } from "kysely";
+import type { EndedAt } from "../../model/events.ts";
 import type { Key } from "../../model/ids.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { OUTCOME } from "../../model/records.ts";
 import { SCOPES } from "../../model/scopes.ts";
 import type { Session } from "../session.ts";
 import { revise } from "./installation.ts";
-import {
-  type EndedAt,
-  endPending,
-  MESSAGES_PER_SLICE,
-  REMOVABLE,
-  removeEndpoints,
-  removeMessages,
-  sliceOf,
-} from "./removal.ts";
+import { endPending, MESSAGES_PER_SLICE, REMOVABLE, removeEndpoints, removeMessages, sliceOf } from "./removal.ts";
 import { endpointsOf } from "./subjects.ts";
 
 export interface Purged {

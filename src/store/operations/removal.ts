@@ -1,11 +1,12 @@
 import { sql } from "kysely";
 import { idClaim } from "../../model/claims.ts";
-import type { EngineEvents } from "../../model/events.ts";
+import type { EndedAt } from "../../model/events.ts";
 import type { Key } from "../../model/ids.ts";
 import type { EndpointRecord, MessageRecord, QueueRecord } from "../../model/records.ts";
 import { MIB } from "../../model/units.ts";
 import type { Session } from "../session.ts";
 import { type Ending, endDeliveries } from "./deliveries.ts";
+import { endpointLease } from "./nodes.ts";
 import { countUpTo, fitting } from "./paging.ts";
 
 export type Removable = Pick<MessageRecord, "key" | "appKey" | "eventId" | "providerId"> & { size: number | null };
@@ -13,8 +14,6 @@ export type Removable = Pick<MessageRecord, "key" | "appKey" | "eventId" | "prov
 export type Pending = Pick<QueueRecord, "messageKey" | "owner" | "dueAt" | "since" | "failures"> & {
   endpoint: Pick<EndpointRecord, "key" | "appKey" | "kind" | "paused" | "unverified">;
 };
-
-export type EndedAt = EngineEvents["ended"][0];
 
 export const MESSAGES_PER_SLICE = 1000;
 const BYTES_PER_SLICE = 16 * MIB;
@@ -140,7 +139,7 @@ export async function removeEndpoints({ db, oneOf }: Session, keys: number[]): P
   for (const table of ["pullHeads", "pullPositions", "pullConsumers", "proofs", "outages", "handlers"] as const) {
     await db.deleteFrom(table).where(oneOf("endpointKey", keys)).execute();
   }
-  const leases = keys.map((key) => `endpoint ${key}`);
+  const leases = keys.map(endpointLease);
   await db.deleteFrom("leases").where(oneOf("name", leases)).execute();
   await db.deleteFrom("endpoints").where(oneOf("key", keys)).execute();
 }

@@ -1,4 +1,5 @@
 import { type SelectQueryBuilder, sql } from "kysely";
+import type { EndedAt } from "../../model/events.ts";
 import { type Key, keyAt, timeOfKey } from "../../model/ids.ts";
 import { OUTCOME } from "../../model/records.ts";
 import { DAY } from "../../model/units.ts";
@@ -8,7 +9,6 @@ import type { Tables } from "../tables.ts";
 import { type Place, placesOf } from "./dead-letters.ts";
 import { endedAs } from "./history.ts";
 import {
-  type EndedAt,
   endPending,
   keysOf,
   MESSAGES_PER_SLICE,

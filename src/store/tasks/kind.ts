@@ -1,4 +1,4 @@
-import type { EngineEvents } from "../../model/events.ts";
+import type { EndedAt } from "../../model/events.ts";
 import { type Key, keyAt, timeOfKey } from "../../model/ids.ts";
 import type { TaskType } from "../../model/schemas/tasks.ts";
 import type { Session } from "../session.ts";
@@ -22,7 +22,7 @@ export interface Slice<State> {
   /** More of a long result. */
   rows?: unknown[];
   /** Deliveries that it ended, to be announced after the commit. */
-  ended?: Array<EngineEvents["ended"][0]>;
+  ended?: EndedAt[];
 }
 
 /** One kind of background task. `Params` and `State` are stored as JSON, so a key in them is text. */

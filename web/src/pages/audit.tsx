@@ -5,7 +5,7 @@ import { usePages } from "../api/queries.ts";
 import type { Schemas } from "../api/types.ts";
 import { sentence } from "../lib/format.ts";
 import { usePlace } from "../lib/router.ts";
-import { AppFilter, ClearFilters, SelectFilter, TimeFilter, useFilteredApp, windowOf } from "../parts/filters.tsx";
+import { AppFilter, ClearFilters, SelectFilter, TimeFilter, windowOf } from "../parts/filters.tsx";
 import { Page } from "../ui/page.tsx";
 import { Empty } from "../ui/states.tsx";
 import { Badge, Card, type Tone } from "../ui/surfaces.tsx";
@@ -32,11 +32,7 @@ function Actor({ actor: { name, via, role, sessionId, address } }: Entry): React
 
 export function AuditPage(): ReactNode {
   const { query } = usePlace();
-  const app = useFilteredApp(undefined);
-  const filters = {
-    [app?.kind === "source" ? "source" : "app"]: app?.id,
-    kind: query.kind as Entry["kind"] | undefined,
-  };
+  const filters = { app: query.app, kind: query.kind as Entry["kind"] | undefined };
   const pages = usePages(["audit", query], (cursor) =>
     api.GET("/api/v1/audit", { params: { query: { ...cursor, ...filters, ...windowOf(query) } } }),
   );
