@@ -40,7 +40,8 @@ export class SqliteThread {
       workerData: this.options,
       // A worker refuses the flags that describe the main script.
       execArgv: process.execArgv.filter((flag) => flag.startsWith("--cpu-prof")),
-      resourceLimits: { maxYoungGenerationSizeMb: 8 },
+      // Little outlives a request, so a larger one would cost memory and save no time.
+      resourceLimits: { maxYoungGenerationSizeMb: 3 },
     });
     let crash: Error | undefined;
     worker.on("message", (reply: Reply) => this.#receive(reply));
