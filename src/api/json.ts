@@ -1,7 +1,15 @@
 import { isUtf8 } from "node:buffer";
 import { randomUUID } from "node:crypto";
 import { invalid, tooLarge } from "../model/errors.ts";
-import { JsonSyntaxError, type Member, type Span, scanDocument, scanListed, scanMembers } from "../model/json-scan.ts";
+import {
+  JsonSyntaxError,
+  JsonTooDeep,
+  type Member,
+  type Span,
+  scanDocument,
+  scanListed,
+  scanMembers,
+} from "../model/json-scan.ts";
 import { LIMITS } from "../model/limits.ts";
 import { Verbatim, wrongBatchSize } from "../service/drafts.ts";
 
@@ -15,9 +23,8 @@ function decoding<T>(bytes: Buffer, decode: () => T): T {
     return decode();
   } catch (error) {
     if (!(error instanceof JsonSyntaxError)) throw error;
-    const text = error.message.includes("deeper")
-      ? `The JSON is nested deeper than ${LIMITS.payloadDepth} levels`
-      : error.message;
+    const text =
+      error instanceof JsonTooDeep ? `The JSON is nested deeper than ${LIMITS.payloadDepth} levels` : error.message;
     throw invalid(BODY, text, "value_error.jsondecode");
   }
 }

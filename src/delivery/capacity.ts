@@ -16,6 +16,8 @@ export class Usage {
   extraRequests = 0;
   bytes = 0;
   lanes = 0;
+  /** For the ramp. */
+  readonly surge = { wave: 0, count: 0 };
 }
 
 /**

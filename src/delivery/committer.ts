@@ -196,8 +196,10 @@ export class Committer<Place = unknown> {
       if (!outcome.ownerAlive) this.handover.lose(owner);
       this.#complete(batch, places, owner, outcome.ahead);
       this.#justAnswered = batch.length > 1;
+      const voided = new Set(outcome.voided);
       for (const { attempt, committed } of settlements) {
         this.#answerBytes -= attempt?.response?.length ?? 0;
+        if (attempt && voided.size > 0 && voided.has(`${attempt.key}`)) attempt.outcome = null;
         committed();
       }
     } else {
@@ -237,13 +239,7 @@ export class Committer<Place = unknown> {
     let ordered = 0;
     for (const { acceptance, resolve } of batch) {
       for (const routed of acceptance.messages) {
-        this.parts.events.emit(
-          "accepted",
-          acceptance.app.record,
-          routed.message,
-          routed.endpoints.length,
-          routed.endpoints,
-        );
+        this.parts.events.emit("accepted", acceptance.app.record, routed.message, routed.endpoints);
         for (const endpoint of routed.endpoints) {
           const place = places[index++];
           if (!place) {

@@ -8,10 +8,9 @@ import type { Health } from "./health.ts";
 import type { Job } from "./job.ts";
 import type { Membership } from "./membership.ts";
 import type { DeliveryParts } from "./parts.ts";
+import { Tidying } from "./tidying.ts";
 
 const NEVER = Number.POSITIVE_INFINITY;
-/** By then every node routes by an endpoint's new version, and what was routed by the old one has been committed. */
-const SETTLING = 2 * SECOND;
 const DOUBTFUL_CLAIM_INTERVAL = 500;
 
 /** One lane's view of its backlog in the database: when something is due there, and the claiming of it. */
@@ -27,7 +26,7 @@ export class Feed {
   #dueAt = NEVER;
   #restUntil = 0;
   #lease = { owner: 0, version: 0 };
-  #tidyAt = NEVER;
+  readonly #tidying = new Tidying();
   /** Where the walk over an ordered endpoint's resources stands. */
   #after: string | null = null;
   #foundOnWalk = false;
@@ -50,7 +49,7 @@ export class Feed {
 
   /** An ordered endpoint takes deliveries straight from their commit while nothing can stand before them unseen. */
   get caughtUp(): boolean {
-    return !this.behind && !this.busy && this.#tidyAt === NEVER;
+    return !this.behind && !this.busy && this.#tidying.done;
   }
 
   note(dueAt: number): void {
@@ -90,15 +89,16 @@ export class Feed {
     // A probe that fails costs a fresh delivery its shortest wait, and a retry a long one.
     const retryFirst = this.#retryFirst && record.breakerOpen === 0;
     const request = { endpointKey: record.key, version: record.version, owner, exclusive, retryFirst, ...size };
-    const tidy = parts.clock.elapsed() >= this.#tidyAt;
+    const tidyFrom = this.#tidying.next(record, parts.clock.elapsed());
     const { result } = await parts.store
-      .write("claimDeliveries", { ...request, after: this.#after, tidy, key: parts.keys.next() })
+      .write("claimDeliveries", { ...request, after: this.#after, tidyFrom, key: parts.keys.next() })
       .catch((error: unknown) => {
         membership.lose(owner);
         throw error;
       });
     if (result.kind !== "claimed") {
       if (result.kind === "lost") membership.lose(owner);
+      if (result.kind === "tidying") this.#tidying.advance(result.to);
       this.behind = true;
       if (result.kind === "elsewhere") this.#restUntil = parts.clock.elapsed() + SECOND;
       else this.note(0);
@@ -110,9 +110,7 @@ export class Feed {
     this.behind ||= result.behind;
     this.#claimedAt = parts.clock.elapsed();
     this.#retryFirst = !retryFirst;
-    if (tidy) this.#tidyAt = NEVER;
-    if (record.ordered && record.version > 1 && record.version !== this.#lease.version)
-      this.#tidyAt = this.#claimedAt + SETTLING;
+    if (tidyFrom !== null) this.#tidying.endWalk(this.#claimedAt);
     if (exclusive) this.#lease = { owner, version: record.version };
     this.#cameEmpty = deliveries.length === 0;
     if (!this.#cameEmpty) this.host.noteActivity();

@@ -49,7 +49,7 @@ const SHORTEST_RUN = 6;
  */
 export class Lane implements Rider {
   readonly appKey: number;
-  readonly surge = { wave: 0, count: 0 };
+  readonly surge: Rider["surge"];
   private inFlight = 0;
   /** Something happened since the dispatcher last looked for idle lanes. */
   private used = true;
@@ -70,6 +70,7 @@ export class Lane implements Rider {
   ) {
     this.appKey = route.record.appKey;
     this.#usage = host.capacity.enter(this.appKey);
+    this.surge = this.#usage.surge;
     this.#window = new Window(route.record.breakerOpen === 1);
     this.#feed = new Feed(host);
     this.#alarm = new Alarm(host.parts.clock, () => this.pump());

@@ -1,13 +1,15 @@
 import type { Clock } from "../model/clock.ts";
 import { Alarm } from "./alarm.ts";
+import { Turns } from "./turns.ts";
 
 const WAVE = 2;
 const STARTS_PER_WAVE = 32;
-/** A lane that is doing well gets these even when the others have used up the wave. */
+/** An application gets these for lanes that are doing well, even when the others have used up the wave. */
 const LEAST_SHARE = 2;
 
 export interface Rider {
-  /** How many of its requests from `wave` are unanswered. */
+  readonly appKey: number;
+  /** How many of its application's requests from `wave` are unanswered. */
   readonly surge: { wave: number; count: number };
   pump(): void;
 }
@@ -19,18 +21,18 @@ export interface Rider {
 export class Ramp {
   #wave = 0;
   #count = 0;
-  #waiting = new Set<Rider>();
+  readonly #waiting = new Turns<Rider>();
   readonly #alarm: Alarm;
 
   constructor(clock: Clock) {
     this.#alarm = new Alarm(clock, () => this.#next());
   }
 
-  /** A lane that is refused is pumped when the next wave begins. */
+  /** A lane that is refused is pumped when its turn comes in a later wave. */
   admits(lane: Rider, doingWell: boolean): boolean {
     const { wave, count } = lane.surge;
     if (this.#count < STARTS_PER_WAVE || (doingWell && (wave !== this.#wave || count < LEAST_SHARE))) return true;
-    if (this.#waiting.size === 0) this.#alarm.within(WAVE);
+    if (this.#waiting.empty) this.#alarm.within(WAVE);
     this.#waiting.add(lane);
     return false;
   }
@@ -51,14 +53,14 @@ export class Ramp {
 
   stop(): void {
     this.#alarm.cancel();
-    this.#waiting.clear();
+    this.#waiting.drain();
   }
 
   #next(): void {
-    const lanes = this.#waiting;
-    this.#waiting = new Set();
     this.#wave++;
     this.#count = 0;
-    for (const lane of lanes) lane.pump();
+    let shares = this.#waiting.applications * LEAST_SHARE;
+    while (!this.#waiting.empty && (shares-- > 0 || this.#count < STARTS_PER_WAVE)) this.#waiting.next()?.pump();
+    if (!this.#waiting.empty) this.#alarm.within(WAVE);
   }
 }

@@ -6,6 +6,10 @@ export class Turns<Waiter extends { appKey: number }> {
     return this.#byApp.size === 0;
   }
 
+  get applications(): number {
+    return this.#byApp.size;
+  }
+
   add(waiter: Waiter): void {
     const line = this.#byApp.get(waiter.appKey);
     if (line) line.add(waiter);

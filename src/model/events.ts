@@ -43,12 +43,7 @@ export type Incident =
 
 /** What the engine announces, each after its commit. Metrics, logs, alerts and tests all listen here. */
 export interface EngineEvents {
-  accepted: [
-    app: ApplicationRecord,
-    message: MessageRecord,
-    deliveries: number,
-    endpoints: ReadonlyArray<{ record: EndpointRecord }>,
-  ];
+  accepted: [app: ApplicationRecord, message: MessageRecord, endpoints: ReadonlyArray<{ record: EndpointRecord }>];
   /** A request's messages are on disk, or were found to be. */
   acknowledged: [app: ApplicationRecord, durationMs: number];
   attempted: [AttemptEvent];

@@ -14,6 +14,8 @@ export class JsonSyntaxError extends Error {
   }
 }
 
+export class JsonTooDeep extends JsonSyntaxError {}
+
 /** Each listed member or element takes far more memory than its text, so their number is bounded. */
 export const MAX_ENTRIES = 100_000;
 
@@ -167,7 +169,7 @@ function scan(
     else if (first === QUOTE) at = skipString(bytes, at, end);
     else if (first !== OPEN_OBJECT && first !== OPEN_ARRAY) at = skipLiteral(bytes, at, end);
     else {
-      if (depth >= maxDepth) throw new JsonSyntaxError(`JSON is nested deeper than ${maxDepth} levels`, at);
+      if (depth >= maxDepth) throw new JsonTooDeep(`JSON is nested deeper than ${maxDepth} levels`, at);
       at = skipSpace(bytes, at + 1, end);
       if (peek(bytes, at, end) !== first + CLOSING_OFFSET) {
         outer[depth++] = container;

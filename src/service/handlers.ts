@@ -83,9 +83,17 @@ export class Handlers implements Background {
   }
 
   /** Before a handler's first `start` nothing is owed to it, so no other warning would come. */
-  readonly #warnIfForgotten = ({ kind, id, uid }: ApplicationRecord, message: MessageRecord, owed: number): void => {
+  readonly #warnIfForgotten = (
+    { kind, id, uid }: ApplicationRecord,
+    message: MessageRecord,
+    endpoints: readonly unknown[],
+  ): void => {
     const served = this.#bySource.get(uid ?? id) ?? this.#bySource.get(id) ?? [];
-    if (kind !== "source" || owed > 0 || !served.some(({ declaration }) => declaration.matches(message.eventType)))
+    if (
+      kind !== "source" ||
+      endpoints.length > 0 ||
+      !served.some(({ declaration }) => declaration.matches(message.eventType))
+    )
       return;
     this.core.events.off("accepted", this.#warnIfForgotten);
     this.core.log.warn({ appId: id }, "An event is stored, but its handler runs only after hooks.start().");

@@ -57,7 +57,7 @@ export class LongPolls {
     // A poll that looks for itself tells its caller what is wrong with the database.
     const wakeAll = (): void => this.#all().forEach((poll) => void poll.wake());
     this.#loop = new Loop(clock, () => this.#check(), wakeAll);
-    events.on("accepted", (app, _message, _count, endpoints) => {
+    events.on("accepted", (app, _message, endpoints) => {
       const polls = this.#byApp.get(app.key);
       if (!polls) return;
       const owed = new Set(endpoints.map(({ record }) => record.key));

@@ -53,7 +53,7 @@ export class Rollups implements Background {
 
   start(): void {
     const { events, clock } = this.core;
-    events.on("accepted", (app, _message, _count, endpoints) => {
+    events.on("accepted", (app, _message, endpoints) => {
       const now = clock.now();
       this.#whole(app.key, now).accepted++;
       if (app.key !== ALERTS_APP.key) this.#subjects.of(app.key, 0, now).accepted++;

@@ -78,8 +78,14 @@ export function aheadOfLine(queue: string): string {
 
 /** Unless it is `committed`, nothing was written. */
 export type CommitOutcome =
-  /** `ahead` has an entry for each delivery that is both ordered and marked `owned`, in their order. */
-  | { kind: "committed"; ownerAlive: boolean; ahead: Ahead[] }
+  | {
+      kind: "committed";
+      ownerAlive: boolean;
+      /** For each delivery that is both ordered and marked `owned`, in their order. */
+      ahead: Ahead[];
+      /** The keys, as text, of attempts that were to end a delivery which their owner no longer held. */
+      voided: string[];
+    }
   | { kind: "stale"; scopes: number[] }
   | { kind: "taken"; claims: Array<[name: string, value: string]> }
   | { kind: "relayed" }

@@ -47,8 +47,8 @@ function attemptFields({ app, endpoint, message, attempt, failures, retryAt }: A
 export function logEvents(events: Events, log: Log): void {
   const verbose = log.isLevelEnabled("debug");
   if (verbose) {
-    events.on("accepted", (app, message, deliveries) =>
-      log.debug({ ...messageFields(app, message), deliveries }, "message accepted"),
+    events.on("accepted", (app, message, endpoints) =>
+      log.debug({ ...messageFields(app, message), deliveries: endpoints.length }, "message accepted"),
     );
   }
   if (!log.isLevelEnabled("warn")) return;

@@ -40,9 +40,9 @@ export class Metrics {
   #succeeded = 0;
 
   listen(events: Events): void {
-    events.on("accepted", ({ kind }, _message, deliveries) => {
+    events.on("accepted", ({ kind }, _message, endpoints) => {
       this.#accepted[kind]++;
-      this.#created[kind] += deliveries;
+      this.#created[kind] += endpoints.length;
     });
     events.on("acknowledged", ({ kind }, durationMs) => this.#acknowledgement[kind].observe(durationMs));
     events.on("attempted", (event) => this.#countAttempt(event));

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { OUTCOME } from "../../src/model/records.ts";
 import { DATABASES, startEngine } from "../support/harness.ts";
 import { startReceiver } from "../support/receiver.ts";
 import { until } from "../support/until.ts";
@@ -43,6 +44,21 @@ describe.each(DATABASES)("delivery control on %s", (kind) => {
       node.clock.advance(wait);
     }
     expect((await node.attempted(4))[3]).toMatchObject({ retryAt: undefined, attempt: { cause: "timeout" } });
+  });
+
+  test("a last attempt that a resend overtook announces no dead letter", async () => {
+    const node = await startEngine(kind);
+    const held = [];
+    const receiver = await startReceiver(() => new Promise((answer) => held.push(answer)));
+    const endpoint = await node.endpoint(receiver.url, { retrySchedule: [] });
+    const { id } = await node.send();
+    await receiver.received(1);
+    expect((await node.api("POST", `app/acme/msg/${id}/endpoint/${endpoint.id}/resend`)).status).toBe(202);
+    held[0](500);
+    expect((await node.attempted(1))[0].attempt).toMatchObject({ statusCode: 500, outcome: null });
+    await receiver.received(2);
+    held[1](500);
+    expect((await node.attempted(2))[1].attempt.outcome).toBe(OUTCOME.dead);
   });
 
   test("maxConcurrency is exact across nodes", async () => {

@@ -14,8 +14,10 @@ function newRamp() {
     return { cancel() {} };
   };
   const ramp = new Ramp({ ...systemClock, after });
-  const lane = (doingWell) => ({
-    surge: { wave: 0, count: 0 },
+  let apps = 0;
+  const lane = (doingWell, { appKey, surge } = { appKey: ++apps, surge: { wave: 0, count: 0 } }) => ({
+    appKey,
+    surge,
     started: [],
     pump() {
       while (ramp.admits(this, doingWell)) this.started.push(ramp.begin(this));
@@ -45,6 +47,17 @@ test("another lane's burst holds up a lane that is failing, but not one that is 
   const lanes = [lane(true), lane(true), lane(false)];
   for (const each of lanes) each.pump();
   expect(lanes.slice(1).map(({ started }) => started.length)).toEqual([2, 0]);
+});
+
+test("one application's many lanes share a wave, and each gets its turn", () => {
+  const { lane, nextWave } = newRamp();
+  const first = lane(true);
+  const lanes = [first, lane(true, first), lane(true, first)];
+  const started = () => lanes.map(({ started }) => started.length);
+  for (const each of lanes) each.pump();
+  expect(started()).toEqual([32, 0, 0]);
+  for (let wave = 0; wave < 6; wave++) nextWave();
+  expect(Math.min(...started())).toBeGreaterThan(0);
 });
 
 test("time-outs that come due together leave room between them, and all run in order", async () => {

@@ -123,7 +123,7 @@ test("a node that freezes while its payloads are on the way silences no other, a
   await makeSilent(node.database, owner);
 
   proxy.stallAfter(MIB / 4);
-  const room = { limit: 100, bytes: 100 * MIB, largest: MIB, exclusive: false, after: null, tidy: false };
+  const room = { limit: 100, bytes: 100 * MIB, largest: MIB, exclusive: false, after: null, tidyFrom: null };
   const request = { ...room, endpointKey: 1, version: 1, owner, key: frozen.core.keys.next() };
   const claim = expect(frozen.core.store.write("claimDeliveries", request)).rejects.toMatchObject({ status: 503 });
   await until(() => proxy.isStuck);

@@ -4,6 +4,20 @@ import { startReceiver } from "../support/receiver.ts";
 import { until } from "../support/until.ts";
 
 describe.each(DATABASES)("order on %s", (kind) => {
+  test("a backlog of several slices is put in order before anything newer goes out", async () => {
+    const node = await startNode(kind, { start: false, retrySchedule: "1h" });
+    const receiver = await startReceiver(() => 500);
+    const { id } = await node.endpoint(receiver.url);
+    const batch = (resource) => Array(1000).fill({ eventType: "a", payload: {}, resource: { id: resource } });
+    const firsts = [];
+    for (const resource of "aab") firsts.push((await node.hooks.messages.sendBatch("acme", batch(resource)))[0].id);
+    await node.hooks.endpoints.update("acme", id, { ordered: true });
+    await node.send({ resource: { id: "b" } });
+    await node.hooks.start();
+    await node.attempted(2);
+    expect(receiver.ids().sort()).toEqual([firsts[0], firsts[2]]);
+  });
+
   test("a commit that raced with the switch to ordered is delivered, although another resource is stuck", async () => {
     const node = await startNode(kind, { retrySchedule: "1h" });
     const receiver = await startReceiver(({ body }) => (JSON.parse(body).stuck ? 500 : 200));

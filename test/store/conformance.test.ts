@@ -105,6 +105,7 @@ async function setUp(kind, endpointFields = {}) {
       retryFirst: false,
       exclusive: false,
       after: null,
+      tidyFrom: null,
       key: keys.next(),
     };
     return write("claimDeliveries", { ...request, ...more });
@@ -224,7 +225,7 @@ describe.each(["sqlite", "postgres", "pgbouncer"])("the store on %s", (kind) => 
 
     await write("leaveNodes", owner);
     const late = await commit({ messages: [second], owned: 1, results: [result(first, owner, OUTCOME.succeeded)] });
-    expect(late).toEqual({ kind: "committed", ownerAlive: false, ahead: [] });
+    expect(late).toEqual({ kind: "committed", ownerAlive: false, ahead: [], voided: [expect.any(String)] });
     expect(await counts()).toMatchObject({ untried: 2, succeeded: 0, successfulAttempts: 1 });
     expect(await claim(owner)).toEqual({ kind: "lost" });
     expect(await write("heartbeat", { owner, silence: MINUTE })).toMatchObject({ alive: false });
@@ -270,7 +271,7 @@ describe.each(["sqlite", "postgres", "pgbouncer"])("the store on %s", (kind) => 
     await commit({ messages: [done, retried], owned: 1 });
     const dueAt = clock.now() + MINUTE;
     const results = [result(done, owner, OUTCOME.succeeded), result(retried, owner, null, dueAt)];
-    for (const _ of [1, 2]) await commit({ results });
+    for (const _ of [1, 2]) expect((await commit({ results })).voided).toEqual([]);
     expect(await counts()).toMatchObject({ succeeded: 1, underway: 1, successfulAttempts: 2 });
     expect(await claim(owner)).toMatchObject({ deliveries: [], nextDueAt: dueAt });
   });

@@ -13,8 +13,8 @@ export interface ClaimRequest extends Search {
   version: number;
   owner: number;
   exclusive: boolean;
-  /** On an ordered endpoint: look through its whole queue for deliveries that have no place in the order. */
-  tidy: boolean;
+  /** On an ordered endpoint: first give a place in the order to the deliveries of messages after this one. */
+  tidyFrom: Key | null;
   /** Dates the ending of a delivery whose payload is gone. */
   key: Key;
 }
@@ -23,6 +23,7 @@ export type ClaimedDelivery = Omit<Candidate, "messageKey" | "size"> & { message
 
 export type ClaimResult =
   | { kind: "lost" | "stale" | "elsewhere" | "no room" }
+  | { kind: "tidying"; to: Key }
   | {
       kind: "claimed";
       deliveries: ClaimedDelivery[];
@@ -32,6 +33,8 @@ export type ClaimResult =
       /** Whether it is an ordered endpoint, and still has backlog. */
       behind: boolean;
     };
+
+const TIDIED_PER_CLAIM = 2000;
 
 const findEndpoint = prepared(({ db }, { endpointKey }: { endpointKey: number }) =>
   db.selectFrom("endpoints").select(["version", "ordered", "failingSince"]).where("key", "=", endpointKey),
@@ -47,6 +50,21 @@ const own = prepared(
       .where(sql`coalesce(owner, 0)`, "=", 0)
       .returning("messageKey"),
 );
+
+/** Returns where it stopped, unless that is the end of the queue. */
+async function tidySlice(session: Session, endpointKey: number, from: Key): Promise<Key | undefined> {
+  const rows = await session.db
+    .selectFrom("queue")
+    .select(["messageKey", "orderKey"])
+    .where("endpointKey", "=", endpointKey)
+    .where("messageKey", ">", from)
+    .orderBy("messageKey")
+    .limit(TIDIED_PER_CLAIM)
+    .execute();
+  const unplaced = rows.filter(({ orderKey }) => orderKey === null).map(({ messageKey }) => messageKey);
+  if (unplaced.length > 0) await orderUnordered(session, endpointKey, unplaced);
+  return rows[TIDIED_PER_CLAIM - 1]?.messageKey;
+}
 
 async function take(session: Session, request: ClaimRequest, chosen: Candidate[]): Promise<ClaimedDelivery[]> {
   if (chosen.length === 0) return [];
@@ -71,7 +89,8 @@ export const backlogWrites = {
     if (endpoint?.version !== request.version) return { kind: "stale" };
     if (request.exclusive && !(await holdLease(session, endpointLease(endpointKey), owner)))
       return { kind: "elsewhere" };
-    if (endpoint.ordered && request.tidy) await orderUnordered(session, endpointKey);
+    const to = request.tidyFrom === null ? undefined : await tidySlice(session, endpointKey, request.tidyFrom);
+    if (to !== undefined) return { kind: "tidying", to };
     const { chosen, ...onward } = await (endpoint.ordered ? selectHeads : selectDue)(session, request);
     if ((chosen[0]?.size ?? 0) > request.largest) return { kind: "no room" };
     const deliveries = await take(session, request, chosen);

@@ -5,7 +5,7 @@ import { LIMITS } from "../../model/limits.ts";
 import type { EndpointRecord, Flag } from "../../model/records.ts";
 import { KIB, MIB } from "../../model/units.ts";
 import type { Session } from "../session.ts";
-import { closeDeliveries, type Ended, orderUnordered } from "./deliveries.ts";
+import { closeDeliveries, type Ended } from "./deliveries.ts";
 import { revise } from "./installation.ts";
 import { endpointLease } from "./nodes.ts";
 import { type Range, ranged } from "./paging.ts";
@@ -173,7 +173,6 @@ export const endpointWrites = {
         .where("failures", ">", 0)
         .execute();
     }
-    if (after.ordered && !before.ordered) await orderUnordered(session, key);
     if (release) await db.deleteFrom("leases").where("name", "=", endpointLease(key)).execute();
     const ended = await closeDeliveries(session, { endpointKey: key, key: endingKey });
     await revise(session, before.appKey);

@@ -36,16 +36,21 @@ const WIDTHS = PARTS.map((part) => columnsOf(part).length);
 const HELD = `q.endpoint_key = given.endpoint_key and q.message_key = given.message_key
   and q.owner + 0 = given.owner and q.since is not distinct from given.since`;
 
-const RECORD_RESULTS = `with given as materialized (select * from ${rowsOf("results")} where key is not null),
-  ended as (
-    delete from hookwright.queue q using given
-    where given.outcome is not null and ${HELD} returning given.key)
-  insert into hookwright.attempts
-    (message_key, endpoint_key, key, url, status_code, duration_ms, cause, manual, outcome, response, dead_type)
-  select message_key, endpoint_key, key, url, status_code, duration_ms, cause, manual,
-    case when key in (select key from ended) then outcome end, substring(bytes from start + 1 for length),
-    case when outcome = ${OUTCOME.dead} then (select event_type from hookwright.messages m where m.key = message_key) end
-  from given`;
+function recordResults(onConflict: string): string {
+  return `with given as materialized (select * from ${rowsOf("results")} where key is not null),
+    ended as (
+      delete from hookwright.queue q using given
+      where given.outcome is not null and ${HELD} returning given.key),
+    added as (
+      insert into hookwright.attempts
+        (message_key, endpoint_key, key, url, status_code, duration_ms, cause, manual, outcome, response, dead_type)
+      select message_key, endpoint_key, key, url, status_code, duration_ms, cause, manual,
+        case when key in (select key from ended) then outcome end, substring(bytes from start + 1 for length),
+        case when outcome = ${OUTCOME.dead} then (select event_type from hookwright.messages m where m.key = message_key) end
+      from given ${onConflict} returning key, outcome)
+    select coalesce(json_agg(key::text), '[]') into voided from added
+    where outcome is null and (key in (select key from given where outcome is not null)) is true`;
+}
 
 /**
  * A whole group commit is one call: one round trip, no transaction that a frozen node could hold open, and plans that
@@ -65,6 +70,7 @@ declare
   won text[];
   alive boolean;
   ahead json := '[]';
+  voided json := '[]';
 begin
   if current_setting('synchronous_commit') = 'off' then perform ${DURABLY}; end if;
 
@@ -137,12 +143,12 @@ begin
     end if;
 
     -- Only after a commit whose answer was lost are some there already.
-    begin ${RECORD_RESULTS};
-    exception when unique_violation then ${RECORD_RESULTS} on conflict do nothing;
+    begin ${recordResults("")};
+    exception when unique_violation then ${recordResults("on conflict do nothing")};
     end;
   end if;
 
-  return json_build_object('kind', 'committed', 'ownerAlive', alive, 'ahead', ahead);
+  return json_build_object('kind', 'committed', 'ownerAlive', alive, 'ahead', ahead, 'voided', voided);
 end $$`;
 
 const CALL = `select hookwright.group_commit(${Array.from({ length: 6 + ARRAYS.length }, (_, index) => `$${index + 1}`)}) as outcome,

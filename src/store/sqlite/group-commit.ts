@@ -82,7 +82,8 @@ export function prepareGroupCommit(connection: Database.Database): GroupCommit {
     return ahead;
   }
 
-  function settle({ results, bytes }: Commit): void {
+  function settle({ results, bytes }: Commit): string[] {
+    const voided: string[] = [];
     for (const result of results) {
       const [endpoint, message, owner, since, outcome, dueAt, failures, key, url, status, ms, cause, manual, at, size] =
         result;
@@ -92,17 +93,20 @@ export function prepareGroupCommit(connection: Database.Database): GroupCommit {
           : endDelivery.run(endpoint, message, owner, since);
       if (key === null) continue;
       const response = bytes.subarray(at, at + size);
-      addAttempt.run(message, endpoint, key, url, status, ms, cause, manual, changes > 0 ? outcome : null, response);
+      const ending = changes > 0 ? outcome : null;
+      const added = addAttempt.run(message, endpoint, key, url, status, ms, cause, manual, ending, response);
+      if (ending !== outcome && added.changes > 0) voided.push(`${key}`);
       if (outcome === OUTCOME.dead) addDeadType.run(message, endpoint, key);
     }
+    return voided;
   }
 
   return (commit) => {
     const refused = refusal(commit);
     if (refused) return refused;
     if (!addMessages(commit)) return { kind: "collision" };
-    settle(commit);
+    const voided = settle(commit);
     const ownerAlive = commit.owner !== 0 && findNode.get(commit.owner) !== undefined;
-    return { kind: "committed", ownerAlive, ahead: addDeliveries(commit, ownerAlive ? commit.owner : null) };
+    return { kind: "committed", ownerAlive, ahead: addDeliveries(commit, ownerAlive ? commit.owner : null), voided };
   };
 }
