@@ -194,17 +194,17 @@ export class Lane implements Rider {
       this.host.waitForCapacity(this);
       return false;
     }
-    if (!this.host.ramp.admits(this, this.#window.proven || this.inFlight === 0)) return false;
+    const wave = this.host.ramp.begin(this, this.#window.proven || (this.inFlight === 0 && !this.#window.failing));
+    if (wave === undefined) return false;
     this.#holding.take();
-    this.#start(job);
+    this.#start(job, wave);
     return true;
   }
 
-  #start(job: Job): void {
+  #start(job: Job, wave: number): void {
     const { clock, keys, log } = this.host.parts;
     const { route } = this;
     const { round } = this.#window;
-    const wave = this.host.ramp.begin(this);
     const key = keys.next();
     const startedAt = clock.elapsed();
     this.#notBefore = route.rate ? Math.max(this.#notBefore, startedAt - RATE_SLACK) + SECOND / route.rate : 0;

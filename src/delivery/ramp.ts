@@ -3,9 +3,12 @@ import { Alarm } from "./alarm.ts";
 import { Turns } from "./turns.ts";
 
 const WAVE = 2;
-const STARTS_PER_WAVE = 32;
-/** An application gets these for lanes that are doing well, even when the others have used up the wave. */
+/** Shared like sockets: an application may take as many as are still free, so a lone one gets half. */
+const STARTS_PER_WAVE = 64;
+/** An application gets these even when the others have used up the wave. */
 const LEAST_SHARE = 2;
+/** For lanes that are not doing well, whose requests mostly need a new connection, at several times the cost. */
+const DOUBTFUL_STARTS_PER_WAVE = 4;
 
 export interface Rider {
   readonly appKey: number;
@@ -21,25 +24,31 @@ export interface Rider {
 export class Ramp {
   #wave = 0;
   #count = 0;
+  #doubtfulCount = 0;
+  #refusalsInARow = 0;
   readonly #waiting = new Turns<Rider>();
+  readonly #doubtful = new Turns<Rider>();
   readonly #alarm: Alarm;
 
   constructor(clock: Clock) {
     this.#alarm = new Alarm(clock, () => this.#next());
   }
 
-  /** A lane that is refused is pumped when its turn comes in a later wave. */
-  admits(lane: Rider, doingWell: boolean): boolean {
-    const { wave, count } = lane.surge;
-    if (this.#count < STARTS_PER_WAVE || (doingWell && (wave !== this.#wave || count < LEAST_SHARE))) return true;
-    if (this.#waiting.empty) this.#alarm.within(WAVE);
-    this.#waiting.add(lane);
-    return false;
-  }
-
-  /** Returns the wave, for `end`. */
-  begin({ surge }: Rider): number {
-    surge.count = surge.wave === this.#wave ? surge.count + 1 : 1;
+  /** Returns the wave, for `end`. A lane that is refused is pumped when its turn comes in a later one. */
+  begin(lane: Rider, doingWell: boolean): number | undefined {
+    const { surge } = lane;
+    const own = surge.wave === this.#wave ? surge.count : 0;
+    const admitted = doingWell
+      ? own < Math.max(LEAST_SHARE, STARTS_PER_WAVE - this.#count)
+      : this.#doubtfulCount++ < DOUBTFUL_STARTS_PER_WAVE;
+    if (!admitted) {
+      this.#refusalsInARow++;
+      this.#alarm.within(WAVE);
+      (doingWell ? this.#waiting : this.#doubtful).add(lane);
+      return undefined;
+    }
+    this.#refusalsInARow = 0;
+    surge.count = own + 1;
     surge.wave = this.#wave;
     this.#count++;
     return this.#wave;
@@ -53,14 +62,15 @@ export class Ramp {
 
   stop(): void {
     this.#alarm.cancel();
-    this.#waiting.drain();
   }
 
   #next(): void {
     this.#wave++;
     this.#count = 0;
-    let shares = this.#waiting.applications * LEAST_SHARE;
-    while (!this.#waiting.empty && (shares-- > 0 || this.#count < STARTS_PER_WAVE)) this.#waiting.next()?.pump();
-    if (!this.#waiting.empty) this.#alarm.within(WAVE);
+    this.#doubtfulCount = 0;
+    this.#refusalsInARow = 0;
+    while (this.#refusalsInARow < this.#waiting.applications) this.#waiting.next()?.pump();
+    while (!this.#doubtful.empty && this.#doubtfulCount < DOUBTFUL_STARTS_PER_WAVE) this.#doubtful.next()?.pump();
+    if (!this.#waiting.empty || !this.#doubtful.empty) this.#alarm.within(WAVE);
   }
 }

@@ -35,6 +35,11 @@ export class Window {
     return this.streak > 0;
   }
 
+  /** The latest answer was a failure. */
+  get failing(): boolean {
+    return this.open || this.#failing.size > 0;
+  }
+
   record(result: AttemptResult, message: Key, round: number): void {
     this.streak = result.cause === undefined ? this.streak + 1 : 0;
     if (this.proven) {

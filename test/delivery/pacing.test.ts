@@ -20,7 +20,8 @@ function newRamp() {
     surge,
     started: [],
     pump() {
-      while (ramp.admits(this, doingWell)) this.started.push(ramp.begin(this));
+      for (let wave = ramp.begin(this, doingWell); wave !== undefined; wave = ramp.begin(this, doingWell))
+        this.started.push(wave);
     },
   });
   return { ramp, lane, nextWave: () => timers.shift()() };
@@ -42,11 +43,13 @@ test("a burst gets one wave's worth of requests, and more with each answer and e
   expect(busy.started).toHaveLength(2 * wave + 1);
 });
 
-test("another lane's burst holds up a lane that is failing, but not one that is doing well", () => {
-  const { lane } = newRamp();
-  const lanes = [lane(true), lane(true), lane(false)];
+test("bursts leave a share for each application that is doing well, and failing lanes share a few starts", () => {
+  const { lane, nextWave } = newRamp();
+  const lanes = [...Array(8).fill(true), false, false].map((doingWell) => lane(doingWell));
   for (const each of lanes) each.pump();
-  expect(lanes.slice(1).map(({ started }) => started.length)).toEqual([2, 0]);
+  expect(lanes.map(({ started }) => started.length)).toEqual([32, 16, 8, 4, 2, 2, 2, 2, 4, 0]);
+  for (const _ of [1, 2]) nextWave();
+  expect(lanes.slice(8).map(({ started }) => started.length)).toEqual([8, 4]);
 });
 
 test("one application's many lanes share a wave, and each gets its turn", () => {
