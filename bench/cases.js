@@ -13,8 +13,8 @@ const defaults = {
   /** `(context) => figures`; see "Adding a case" in the README. */
   measure: measureDelivery,
   rounds: 3,
-  /** Of measured load, after half as many of warm-up. */
-  seconds: 4,
+  /** Of measured load, after half as many of warm-up, which must outlast the JIT compiler's first work. */
+  seconds: 12,
   /** `{ title, ...differences }`: a variant that Hookwright also runs in each round, for the ratio of their rates. */
   baseline: undefined,
   /** What the database holds at the start; see harness/history.js. */
@@ -51,7 +51,8 @@ const defaults = {
 };
 
 const delivery = {
-  main: { about: "1 KB to 100 applications over 64 connections", latencyRate: 500, seconds: 8 },
+  main: { about: "1 KB to 100 applications over 64 connections", latencyRate: 500 },
+  cold: { about: "the first seconds after a start", seconds: 3 },
   "payload-200b": { about: "payloads of 200 B", payloads: () => invoices(200) },
   "payload-20kb": { about: "payloads of 20 KB", payloads: () => invoices(20 * 1024), backlog: 2_000 },
   "payload-1mb": { about: "payloads just under 1 MiB", payloads: () => invoices(1_040_000), backlog: 64 },

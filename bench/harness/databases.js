@@ -38,6 +38,8 @@ export const sqlite = {
     const number = (database, pragma) => database.pragma(pragma, { simple: true });
     return {
       url,
+      table: (name) => `hookwright_${name}`,
+      execute: (statements) => connected((database) => database.exec(statements)),
       bytes: () => connected((database) => number(database, "page_count") * number(database, "page_size")),
       keepAs(path, statements) {
         const unlogged = "pragma journal_mode = memory; pragma synchronous = off; pragma cache_size = -500000";
@@ -149,6 +151,8 @@ export const postgres = {
     return {
       ...server,
       url,
+      table: (name) => `hookwright.${name}`,
+      execute: (statements) => query(`${statements}; analyze hookwright.applications, hookwright.endpoints`),
       /** Gives the planner the statistics that autovacuum would have gathered on a database older than seconds. */
       analyze: template ? undefined : () => query("analyze"),
       bytes: async () => Number((await query("select pg_database_size(current_database()) as size")).rows[0].size),

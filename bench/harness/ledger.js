@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { secretOfKey } from "../signature.js";
+import { ORIGINALS } from "./copies.js";
 import { HEAD_BYTES, numberOf } from "./payloads.js";
 
 const STALL_LIMIT_MS = 20_000;
@@ -7,7 +8,10 @@ const STALL_LIMIT_MS = 20_000;
 const STRIDE = 7919;
 
 /** Endpoints are numbered across applications, and each has its own key. */
-export const keyOf = (endpoint) => createHash("sha256").update(`endpoint ${endpoint}`).digest();
+export const keyOf = (endpoint) =>
+  createHash("sha256")
+    .update(`endpoint ${endpoint % ORIGINALS}`)
+    .digest();
 
 export const endpointFields = (endpoint, url) => ({ url, secret: secretOfKey(keyOf(endpoint)) });
 

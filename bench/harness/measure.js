@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { copiesOfTenants, ORIGINALS } from "./copies.js";
 import { Generator } from "./generator.js";
 import { endpointFields, Ledger } from "./ledger.js";
 import { familyMegabytes, peakMegabytes, watchCore, watchCpu } from "./machine.js";
@@ -31,15 +32,19 @@ export async function startReceivers(context, scenario) {
 export async function addTenants(context, { server, ledger, sink }, name = "customer") {
   const { applications, fanOut, route, endpoint: more, handlers } = ledger.scenario;
   const tenants = Array.from({ length: applications }, (_, number) => ({ uid: `${name}-${number}` }));
-  await inParallel(applications, async (number) => {
+  const made = context.system.role === "hookwright" ? Math.min(applications, ORIGINALS) : applications;
+  await inParallel(made, async (number) => {
     Object.assign(tenants[number], await routes[route].create(server.post, tenants[number].uid));
   });
-  await inParallel(applications * fanOut, async (endpoint) => {
+  await inParallel(made * fanOut, async (endpoint) => {
     const tenant = tenants[Math.floor(endpoint / fanOut)];
     const url = sink.urlOf(endpoint);
     if (handlers && context.system.embedded) return server.order("handle", { source: tenant.uid, url });
     tenant.endpoint = (await server.post(tenant.endpoints, { ...endpointFields(endpoint, url), ...more })).id;
   });
+  if (made === applications) return tenants;
+  await context.database.execute(copiesOfTenants(context.database, name, sink.urlOf(""), applications));
+  for (const tenant of tenants.slice(made)) tenant.messages = tenants[0].messages.replace(tenants[0].uid, tenant.uid);
   return tenants;
 }
 

@@ -253,7 +253,7 @@ export class Committer<Place = unknown> {
       }
       resolve(COMMITTED);
     }
-    if (batch.length < CROWD) this.#handOver();
+    if (batch.length < CROWD || this.#whenSettled.length > 0) this.#handOver();
     else this.#handingAlarm.within(HANDING_PATIENCE);
   }
 

@@ -117,11 +117,15 @@ export class Feed {
     if (!health.isUnsaved(record.key)) record.failingSince = failingSince;
     this.note(nextDueAt ?? NEVER);
     this.#walk(after, !this.#cameEmpty);
-    return deliveries.map((delivery) => ({
-      ...delivery,
-      orderKey: record.ordered ? delivery.orderKey : null,
-      details: detailsOf(delivery.message),
+    return deliveries.map(({ message, since, failures, manual, orderKey, dueAt }) => ({
+      message,
+      details: detailsOf(message),
       owner,
+      since,
+      failures,
+      manual,
+      orderKey: record.ordered ? orderKey : null,
+      dueAt,
     }));
   }
 

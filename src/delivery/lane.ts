@@ -40,7 +40,7 @@ export interface LaneHost {
 const RATE_SLACK = 25;
 /** A lane that is succeeding holds this many windows' worth of fresh messages. */
 const WINDOWS_AHEAD = 16;
-const MOST_CLAIMED = 128;
+const MOST_CLAIMED = 512;
 const SHORTEST_RUN = 6;
 
 /**

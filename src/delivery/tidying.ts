@@ -22,9 +22,10 @@ export class Tidying {
   /** After which message the next claim walks on, if it does. */
   next({ ordered, version }: EndpointRecord, now: number): Key | null {
     if (version !== this.#version) {
+      // A walk goes on through an edit that left the endpoint ordered, or frequent edits could keep it from ever ending.
+      if (!ordered || version !== this.#version + 1) this.#from = 0n;
       this.#version = version;
       this.#walks = ordered ? 2 : 0;
-      this.#from = 0n;
       this.#notBefore = 0;
     }
     return this.#walks > 0 && now >= this.#notBefore ? this.#from : null;
