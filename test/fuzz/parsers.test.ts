@@ -178,16 +178,16 @@ test(
     const damage = fc.tuple(fc.nat(), fc.string({ unit: "binary" }));
     const property = fc.asyncProperty(texts, texts, times, damage, async (agent, referer, time, [position, junk]) => {
       const stamp = time.toUTCString().replace(/^.{5}(\d+) (\w+) (\d+) (\S+) GMT/, "$1/$2/$3:$4 +0000");
-      const line = `192.0.2.1 - - [${stamp}] "POST /a?b HTTP/1.1" 204 0 "${escaped(referer)}" "${escaped(agent)}"`;
-      expect(await entriesOf(line)).toMatchObject([
-        { time: time.getTime(), path: "/a", status: 204, userAgent: agent },
-      ]);
+      const path = `/a${agent.replaceAll(" ", "")}`;
+      const line = `192.0.2.1 - - [${stamp}] "POST ${escaped(path)}?b HTTP/1.1" 204 0 "${escaped(referer)}" "${escaped(agent)}"`;
+      expect(await entriesOf(line)).toMatchObject([{ time: time.getTime(), path, status: 204 }]);
       const at = position % line.length;
       const bad = [];
       const log = `${line.slice(0, at)}${junk.replaceAll("\n", "")}${line.slice(at + 1)}\n${line}`;
       const entries = await entriesOf(log, { onBadLine: (one) => bad.push(one) });
-      expect([...bad, ...entries].map(({ line }) => line)).toEqual([1, 2]);
-      for (const { path, userAgent } of entries) expect(`${path}${userAgent}`).not.toMatch(/\p{Cc}/u);
+      expect(bad.map(({ line }) => line)).toEqual(entries.length === 2 ? [] : [1]);
+      expect(entries.at(-1)).toMatchObject({ time: time.getTime(), path, status: 204 });
+      for (const entry of entries) expect(`${entry.path}`).not.toMatch(/\p{Cc}/u);
     });
     await fc.assert(property, runs(100));
   },

@@ -1,8 +1,9 @@
 import { Webhook } from "standardwebhooks";
 import { describe, expect, test } from "vitest";
 import { DAY, HOUR } from "../../src/model/units.ts";
+import { expiringAlert } from "../../src/service/alert-shapes.ts";
 import { AlertWatcher } from "../../src/service/alert-watcher.ts";
-import { alertExpiringDeadLetters } from "../../src/service/alerter.ts";
+import { Alerter } from "../../src/service/alerter.ts";
 import { DATABASES, startNode } from "../support/harness.ts";
 import { startReceiver } from "../support/receiver.ts";
 import { until } from "../support/until.ts";
@@ -228,8 +229,8 @@ describe.each(DATABASES)("alerts on %s", (kind) => {
     expect((await general.heard(`ingest.${EXHAUSTED}`))[0]).not.toHaveProperty("appId");
 
     const { record: app, endpoints } = await core.routes.byName("source", "shop");
-    const expiring = [{ app, endpoint: endpoints[0].record, count: 1, removeAt: Date.now() }];
-    await Promise.all([alertExpiringDeadLetters(core, expiring), alertExpiringDeadLetters(core, expiring)]);
+    const expiring = expiringAlert({ app, endpoint: endpoints[0].record, count: 1 }, Date.now(), Date.now());
+    await Promise.all([1, 2].map(() => core.one(Alerter).raise([expiring])));
     expect((await general.owed()).filter((type) => type === "ingest.dead_letter.expiring")).toHaveLength(1);
   });
 });
