@@ -50,6 +50,9 @@ const defaults = {
   bothCores: false,
 };
 
+const inBatches = { route: "batch", messagesPerRequest: 100 };
+const onBothCores = { bothCores: true, baseline: { title: "one core", bothCores: false } };
+
 const delivery = {
   main: { about: "1 KB to 100 applications over 64 connections", latencyRate: 500 },
   cold: { about: "the first seconds after a start", seconds: 3 },
@@ -61,7 +64,7 @@ const delivery = {
   "apps-100k": { about: "100,000 applications", applications: 100_000 },
   "fanout-10": { about: "each message goes to 10 endpoints", fanOut: 10 },
   "fanout-1000": { about: "each message goes to 1,000 endpoints", applications: 1, fanOut: 1_000 },
-  batch: { about: "100 messages in each request", route: "batch", messagesPerRequest: 100 },
+  batch: { about: "100 messages in each request", ...inBatches },
   https: { about: "receivers on HTTPS", https: true },
   slow: { about: "receivers that take 200 ms", receiverDelayMs: 200 },
   failing: { about: "one receiver in ten answers 500; the others' deliveries count", failingEvery: 10 },
@@ -73,7 +76,8 @@ const delivery = {
     prepare: enforceSchema,
     baseline: { title: "without", endpoint: {}, prepare: undefined },
   },
-  "both-cores": { about: "the system may also use the generator's core", bothCores: true },
+  "both-cores": { about: "the system may also use the generator's core", ...onBothCores },
+  "both-cores-batch": { about: "the same, with 100 messages in each request", ...onBothCores, ...inBatches },
 };
 
 const library = { measure: measureLibrary, embedded: true, latencyRate: 100, connections: 0, callers: 64 };

@@ -22,6 +22,8 @@ const REJECTIONS_PER_WRITE = 100;
 const LONGEST_REASON = 2000;
 /** A round costs much the same for one row as for many, so on a busy machine, where it takes longer, rounds are rarer. */
 const REST_PER_WORK = 3;
+/** At low rates there is nothing to gather, and a rest would only delay. */
+const REST_PER_ROW = 2;
 const LONGEST_REST = 50;
 const IN_USE_FOR = 5 * SECOND;
 const LONGEST_CATCH_UP = 5 * SECOND;
@@ -113,7 +115,9 @@ export class OutboxRelay implements Background {
     const startedAt = clock.elapsed();
     const found = await this.#inTurn(() => this.#round());
     if (found === 0) return this.#pause();
-    return found < this.#limit / 4 ? Math.min(LONGEST_REST, REST_PER_WORK * (clock.elapsed() - startedAt)) : 0;
+    return found < this.#limit / 4
+      ? Math.min(LONGEST_REST, REST_PER_ROW * found, REST_PER_WORK * (clock.elapsed() - startedAt))
+      : 0;
   }
 
   /** Returns how many rows it found. */

@@ -185,7 +185,7 @@ test(
       const bad = [];
       const log = `${line.slice(0, at)}${junk.replaceAll("\n", "")}${line.slice(at + 1)}\n${line}`;
       const entries = await entriesOf(log, { onBadLine: (one) => bad.push(one) });
-      expect(bad.map(({ line }) => line)).toEqual(entries.length === 2 ? [] : [1]);
+      expect(bad.map(({ message }) => message.slice(0, 7))).toEqual(entries.length === 2 ? [] : ["Line 1 "]);
       expect(entries.at(-1)).toMatchObject({ time: time.getTime(), path, status: 204 });
       for (const entry of entries) expect(`${entry.path}`).not.toMatch(/\p{Cc}/u);
     });
